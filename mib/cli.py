@@ -1,0 +1,37 @@
+"""The `mib` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from tracker.rules.text import Refusal
+
+COMMANDS = {
+    "serve": "serve the site",
+    "demo": "add sample data and print its links",
+    "score": "score a game record",
+    "standings": "work out league standings from a results sheet",
+    "seat": "seat a roster at tables",
+    "reset-password": "reset an organiser's password",
+    "backup": "write a backup of the site",
+    "restore": "restore a backup",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="mib", description="M.I.B. Tracker")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        # Only the chosen command is imported, so those that need no database never load Django.
+        if words[:1] == [name]:
+            command = import_module(f"mib.commands.{name.replace('-', '_')}")
+            command.add_arguments(subparser)
+    args = parser.parse_args(words)
+    try:
+        return int(command.run(args))
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return 1

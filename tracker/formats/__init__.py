@@ -1,0 +1,1 @@
+"""Files and codes: bytes to rules values and back."""

@@ -1,0 +1,89 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from tracker.models.tokens import new_token
+from tracker.rules.names import MAX_NAME_LENGTH
+
+
+class Game(models.Model):
+    """With its Players, the stored form of a rules Sheet. Points, round and turn are derived from Entries."""
+
+    uid = models.UUIDField(default=uuid.uuid4, unique=True)
+    play_token = models.CharField(max_length=32, default=new_token, unique=True)
+    watch_token = models.CharField(max_length=32, default=new_token, unique=True)
+    # The sequence number of the latest Entry.
+    revision = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+    sample = models.BooleanField(default=False)
+    # Set while a league has a say in the game; it spares other games the look-up on every tap.
+    in_league = models.BooleanField(default=False)
+
+    stage = models.CharField(max_length=20)
+    primary = models.CharField(max_length=40, blank=True)
+    points_limit = models.PositiveSmallIntegerField()
+    civilian_ph = models.PositiveSmallIntegerField()
+    civilian_wip = models.PositiveSmallIntegerField()
+    civilian_bs = models.PositiveSmallIntegerField()
+    scatter_a = models.PositiveSmallIntegerField(null=True)
+    scatter_b = models.PositiveSmallIntegerField(null=True)
+    deployed = models.PositiveSmallIntegerField(default=0)
+    effects = models.JSONField(default=list)
+    started_at = models.DateTimeField(null=True)
+    pauses = models.JSONField(default=list)
+    closes_at = models.DateTimeField(null=True)
+    confirmed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Game {self.uid}"
+
+
+class Player(models.Model):
+    """One seat of one game."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="players")
+    number = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    secondary = models.CharField(max_length=40, blank=True)
+    army = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    army_id = models.PositiveIntegerField(null=True)
+    list_name = models.TextField(blank=True)
+    army_code = models.JSONField(null=True)
+    noted_value = models.PositiveSmallIntegerField(null=True)
+    rolls = models.JSONField(default=list)
+    opponent = models.PositiveSmallIntegerField(null=True)
+    keeps = models.CharField(max_length=20, null=True)  # noqa: DJ001 (None means "not chosen", as on the Sheet)
+    initiative_slot = models.PositiveSmallIntegerField(null=True)
+    deployment_slot = models.PositiveSmallIntegerField(null=True)
+    zone = models.CharField(max_length=2, null=True)  # noqa: DJ001
+    slowpokes = models.JSONField(null=True)
+    strategic_use = models.JSONField(null=True)
+    evo = models.BooleanField(default=False)
+    token_change = models.SmallIntegerField(default=0)
+    adjustment = models.JSONField(null=True)
+    surviving_points = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_player_per_seat")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Phone(models.Model):
+    """A browser that has acted in a game. `device` is a hash of its cookie."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="phones")
+    number = models.PositiveIntegerField()
+    device = models.CharField(max_length=64)
+    seat = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["game", "device"], name="one_phone_per_device")]
+
+    def __str__(self) -> str:
+        return f"Phone {self.number}"

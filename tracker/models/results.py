@@ -1,0 +1,39 @@
+from django.db import models
+from django.utils import timezone
+
+from tracker.models.games import Game, Player
+from tracker.rules.names import MAX_NAME_LENGTH
+
+
+class Result(models.Model):
+    """A game's figures as they were confirmed. It never changes: a correction writes the next version."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="results")
+    version = models.PositiveIntegerField()
+    primary = models.CharField(max_length=40, blank=True)
+    ended_early = models.BooleanField(default=False)
+    confirmed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "version"], name="one_result_per_version")]
+
+    def __str__(self) -> str:
+        return f"Result, version {self.version}"
+
+
+class ResultLine(models.Model):
+    result = models.ForeignKey(Result, models.CASCADE, related_name="lines")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="result_lines")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    army = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    place = models.PositiveSmallIntegerField()
+    primary_points = models.PositiveSmallIntegerField()
+    secondary_points = models.PositiveSmallIntegerField()
+    surviving_points = models.PositiveSmallIntegerField()
+    conceded = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["place", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.place}. {self.name}"

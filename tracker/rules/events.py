@@ -1,0 +1,75 @@
+"""What can happen during play. A seat (0 to 3) identifies a player for the whole game."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tracker.rules.table import Civilian, Marker
+from tracker.rules.text import Text, _
+
+MAX_EVENTS = 2000
+
+
+class Status(StrEnum):
+    FIGHTING = "fighting"
+    RETREAT = "retreat"
+    WIPED_OUT = "wiped-out"
+    CONCEDED = "conceded"
+
+    @property
+    def is_out(self) -> bool:
+        return self in (Status.WIPED_OUT, Status.CONCEDED)
+
+    @property
+    def label(self) -> Text:
+        return _STATUS_LABELS[self]
+
+
+_STATUS_LABELS = {
+    Status.FIGHTING: _("Fighting"),
+    Status.RETREAT: _("Retreat!"),
+    Status.WIPED_OUT: _("Wiped out"),
+    Status.CONCEDED: _("Conceded"),
+}
+
+
+class Count(StrEnum):
+    """Which successes score when a game is ended early."""
+
+    EVERYTHING = "everything"
+    COMPLETE_ROUNDS = "complete-rounds"
+
+
+@dataclass(frozen=True, slots=True)
+class Activate:
+    seat: int
+    marker: Marker
+    trooper: str = ""
+    slowpoke: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Interact:
+    seat: int
+    civilian: Civilian
+    special: bool = False
+    trooper: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class SetStatus:
+    seat: int
+    status: Status
+
+
+@dataclass(frozen=True, slots=True)
+class EndTurn:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class EndGame:
+    count: Count = Count.EVERYTHING
+
+
+Success = Activate | Interact
+Event = Activate | Interact | SetStatus | EndTurn | EndGame

@@ -1,0 +1,228 @@
+"""A game is what happened in it: `apply` takes one event, `replay` folds them all."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from tracker.rules.events import (
+    Activate,
+    Count,
+    EndGame,
+    EndTurn,
+    Event,
+    Interact,
+    SetStatus,
+    Status,
+    Success,
+)
+from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.missions.base import ROUNDS, Activation, Objective, Primary, Progress
+from tracker.rules.missions.secondary import Contacts, Secondary, interact
+from tracker.rules.names import name_key
+from tracker.rules.sheet import Sheet
+from tracker.rules.table import Zone, designation, first_on_the_right
+from tracker.rules.text import Refusal, Text, _
+
+
+class Ending(StrEnum):
+    LAST_TURN = "last-turn"
+    NO_OPPONENTS = "no-opponents"
+    EARLY = "early"
+    EARLY_COMPLETE_ROUNDS = "early-complete-rounds"
+
+    @property
+    def is_early(self) -> bool:
+        return self in (Ending.EARLY, Ending.EARLY_COMPLETE_ROUNDS)
+
+    @property
+    def label(self) -> Text:
+        return _ENDING_LABELS[self]
+
+
+_ENDING_LABELS = {
+    Ending.LAST_TURN: _("All %(rounds)d rounds were played.", rounds=ROUNDS),
+    Ending.NO_OPPONENTS: _("The game ended with at most one player still fighting."),
+    Ending.EARLY: _("Ended early, counting everything."),
+    Ending.EARLY_COMPLETE_ROUNDS: _("Ended early, counting complete rounds only."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Award:
+    """Points for one objective, and the success that caused them."""
+
+    objective: Objective
+    cause: Success
+    round: int
+    turn: int
+
+    @property
+    def is_primary(self) -> bool:
+        return isinstance(self.cause, Activate)
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerState:
+    seat: int
+    name: str
+    zone: Zone
+    secondary: Secondary
+    status: Status = Status.FIGHTING
+    progress: Progress = Progress()  # noqa: RUF009
+    contacts: Contacts = Contacts()  # noqa: RUF009
+    awards: tuple[Award, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """`players` are in turn order. `turn` counts from 0, and stays on the last one played at the end."""
+
+    primary: Primary
+    players: tuple[PlayerState, ...]
+    turn: int = 0
+    ending: Ending | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.ending is not None
+
+    @property
+    def total_turns(self) -> int:
+        return ROUNDS * len(self.players)
+
+    @property
+    def round(self) -> int:
+        return self.round_of(self.turn)
+
+    @property
+    def active(self) -> PlayerState:
+        return self.player_of(self.turn)
+
+    def round_of(self, turn: int) -> int:
+        return turn // len(self.players) + 1
+
+    def player_of(self, turn: int) -> PlayerState:
+        return self.players[turn % len(self.players)]
+
+    def player(self, seat: int) -> PlayerState:
+        for player in self.players:
+            if player.seat == seat:
+                return player
+        raise Refusal("no-such-player", _("That player is not in this game."))
+
+    def with_player(self, changed: PlayerState) -> "State":
+        players = tuple(changed if player.seat == changed.seat else player for player in self.players)
+        return State(self.primary, players, self.turn, self.ending)
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """The state before each event of the valid prefix and after the last, and why the next was refused."""
+
+    states: tuple[State, ...]
+    refusal: Refusal | None = None
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+    @property
+    def applied(self) -> int:
+        return len(self.states) - 1
+
+
+def start(sheet: Sheet) -> State:
+    """The state before the first turn. Refuses a sheet that lacks something play needs."""
+    if not sheet.primary:
+        raise Refusal("not-ready", _("Choose the Primary first."))
+    players = []
+    for seat in sheet.in_turn_order():
+        if not seat.secondary:
+            raise Refusal("not-ready", _("%(name)s has no Secondary yet.", name=seat.name))
+        if seat.zone is None or seat.initiative_slot is None:
+            raise Refusal("not-ready", _("%(name)s needs a zone and an Initiative Slot.", name=seat.name))
+        players.append(PlayerState(seat.number, seat.name, seat.zone, SECONDARIES[seat.secondary]))
+    return State(PRIMARIES[sheet.primary], tuple(players))
+
+
+def apply(state: State, event: Event) -> State:
+    """The state after `event`. Raises a coded Refusal if the rules forbid it."""
+    if state.finished:
+        raise Refusal("game-over", _("The game has already ended."))
+    if isinstance(event, EndTurn):
+        return _end_turn(state)
+    if isinstance(event, EndGame):
+        return _end_early(state, event.count)
+    player = state.player(event.seat)
+    if player.status is Status.CONCEDED:
+        raise Refusal("player-out", _("%(name)s has conceded and is out of the game.", name=player.name))
+    if player.status is Status.WIPED_OUT:
+        raise Refusal("player-out", _("%(name)s is wiped out and is out of the game.", name=player.name))
+    if isinstance(event, SetStatus):
+        return state.with_player(replace(player, status=event.status))
+    if player is not state.active:
+        message = _(
+            "It is %(active)s's turn, so %(name)s cannot score.", active=state.active.name, name=player.name
+        )
+        raise Refusal("not-your-turn", message)
+    return state.with_player(_score(state, player, event))
+
+
+def replay(initial: State, events: Iterable[Event]) -> Replay:
+    states = [initial]
+    for event in events:
+        try:
+            states.append(apply(states[-1], event))
+        except Refusal as refusal:
+            return Replay(tuple(states), refusal)
+    return Replay(tuple(states))
+
+
+def as_activation(state: State, event: Activate) -> Activation:
+    role = designation(state.player(event.seat).zone, event.marker)
+    trooper = name_key(event.trooper) if event.trooper else ""
+    return Activation(event.marker, role, state.round, trooper, event.slowpoke)
+
+
+def civilian_roller(state: State) -> PlayerState:
+    """Who rolls the Civilians' dice in this turn."""
+    opponents = [player for player in state.players if player is not state.active]
+    present = [player for player in opponents if player.status is not Status.CONCEDED] or opponents
+    zone = first_on_the_right(state.active.zone, [player.zone for player in present])
+    return next(player for player in present if player.zone is zone)
+
+
+def suggested_count(state: State) -> Count:
+    """In mid-round only some have had their turn, so counting it would let turn order decide."""
+    first = state.players[0]
+    round_not_begun = state.active is first and all(award.round < state.round for award in first.awards)
+    return Count.EVERYTHING if round_not_begun else Count.COMPLETE_ROUNDS
+
+
+def _score(state: State, player: PlayerState, event: Success) -> PlayerState:
+    progress, contacts = player.progress, player.contacts
+    if isinstance(event, Interact):
+        contacts, objectives = interact(contacts, event.civilian, event.special)
+    else:
+        progress = state.primary.activate(progress, as_activation(state, event))
+        objectives = [objective for objective, _round in progress.scored[len(player.progress.scored) :]]
+    awards = tuple(Award(objective, event, state.round, state.turn) for objective in objectives)
+    return replace(player, progress=progress, contacts=contacts, awards=player.awards + awards)
+
+
+def _end_turn(state: State) -> State:
+    if state.turn == state.total_turns - 1:
+        return replace(state, ending=Ending.LAST_TURN)
+    if sum(player.status is Status.FIGHTING for player in state.players) <= 1:
+        return replace(state, ending=Ending.NO_OPPONENTS)
+    return replace(state, turn=state.turn + 1)
+
+
+def _end_early(state: State, count: Count) -> State:
+    if count is Count.EVERYTHING:
+        return replace(state, ending=Ending.EARLY)
+    players = tuple(
+        replace(player, awards=tuple(award for award in player.awards if award.round < state.round))
+        for player in state.players
+    )
+    return replace(state, players=players, ending=Ending.EARLY_COMPLETE_ROUNDS)

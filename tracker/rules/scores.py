@@ -1,0 +1,87 @@
+"""Points and standings of one game, derived from its state and its sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tracker.rules.events import Status
+from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.play import PlayerState, State
+from tracker.rules.ranking import Finish, places
+from tracker.rules.sheet import Adjustment, Seat, Sheet
+from tracker.rules.text import Text, _
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    seat: Seat
+    player: PlayerState
+    primary: int
+    secondary: int
+
+    @property
+    def total(self) -> int:
+        return self.primary + self.secondary
+
+    @property
+    def surviving_points(self) -> int:
+        return 0 if self.player.status.is_out else self.seat.surviving_points or 0
+
+    @property
+    def owes_survivors(self) -> bool:
+        return self.seat.surviving_points is None and not self.player.status.is_out
+
+    @property
+    def finish(self) -> Finish:
+        return Finish(self.total, self.surviving_points, self.player.status is Status.CONCEDED)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    place: int
+    score: Score
+    # Why the place is not simply what the Objective Points say.
+    explanation: Text | None
+
+
+def scores(sheet: Sheet, state: State) -> list[Score]:
+    """In turn order."""
+    return [_score(sheet.seat(player.seat), player) for player in state.players]
+
+
+def standings(sheet: Sheet, state: State) -> list[Standing]:
+    """In place order, and shared places in turn order."""
+    table = scores(sheet, state)
+    ranked = sorted(
+        zip(places([score.finish for score in table]), table, strict=True), key=lambda row: row[0]
+    )
+    return [Standing(place, score, _explain(score, table)) for place, score in ranked]
+
+
+def owing_survivors(sheet: Sheet, state: State) -> list[Score]:
+    """Players tied on Objective Points who have not given their survivors."""
+    table = scores(sheet, state)
+    return [score for score in table if score.owes_survivors and _tied_with(score, table)]
+
+
+def is_provisional(sheet: Sheet, state: State) -> bool:
+    return not sheet.confirmed and bool(owing_survivors(sheet, state))
+
+
+def _score(seat: Seat, player: PlayerState) -> Score:
+    adjustment = seat.adjustment or Adjustment()
+    primary = adjustment.primary + sum(award.objective.points for award in player.awards if award.is_primary)
+    secondary = adjustment.secondary + sum(a.objective.points for a in player.awards if not a.is_primary)
+    return Score(seat, player, max(0, min(primary, MAX_PRIMARY)), max(0, min(secondary, MAX_SECONDARY)))
+
+
+def _tied_with(score: Score, table: Sequence[Score]) -> list[Score]:
+    return [other for other in table if other is not score and other.total == score.total]
+
+
+def _explain(score: Score, table: Sequence[Score]) -> Text | None:
+    if score.finish.conceded:
+        return _("Conceded, so ranks below everyone who did not.")
+    rivals = [other for other in _tied_with(score, table) if not other.finish.conceded]
+    if any(other.finish == score.finish for other in rivals):
+        return _("Shares the place: equal Objective Points and survivors.")
+    return _("Equal on Objective Points, so survivors decide.") if rivals else None

@@ -1,0 +1,162 @@
+"""The game sheet: everything about a game except the events of play."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from tracker.rules.table import Civilian, Zone
+from tracker.rules.text import Refusal, Text, _
+
+MIN_PLAYERS = 3
+MAX_PLAYERS = 4
+SLOTS = (1, 2, 3, 4)
+MAX_ARMY_POINTS = 2000
+DEFAULT_POINTS_LIMIT = 300
+COMMAND_TOKENS = 4
+# Values to check against the group's edition: no source for them is confirmed.
+DEFAULT_CIVILIAN = {"PH": 10, "WIP": 11, "BS": 5}
+
+
+class Stage(StrEnum):
+    """Where the group is. QUICK stands in for the four steps before it when the table is already set up."""
+
+    TABLE = "table"
+    MISSIONS = "missions"
+    INITIATIVE = "initiative"
+    DEPLOYMENT = "deployment"
+    QUICK = "quick"
+    PLAY = "play"
+
+
+class Keep(StrEnum):
+    INITIATIVE = "initiative"
+    DEPLOYMENT = "deployment"
+
+
+class TokenUse(StrEnum):
+    """A Strategic Use of a Command Token, or passing it up."""
+
+    ORDERS = "orders"
+    TOKENS = "tokens"
+    OTHER = "other"
+    PASS = "pass"
+
+
+class Lasts(StrEnum):
+    TURN = "turn"
+    ROUND = "round"
+    PLAYER_TURNS = "player-turns"
+
+
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    primary: int = 0
+    secondary: int = 0
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """A private text and the number of the phone that entered it, which alone may read it early."""
+
+    text: str
+    phone: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StrategicUse:
+    use: TokenUse
+    target: int | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """Declared in turn `turn` (counted from 0). `player_turns` is the length before M.I.B.'s multiplier."""
+
+    number: int
+    name: str
+    turn: int
+    lasts: Lasts
+    player_turns: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    start: datetime
+    end: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    number: int
+    name: str
+    secondary: str = ""
+    army: str = ""
+    army_id: int | None = None
+    list_name: str = ""
+    army_code: Secret | None = None
+    noted_value: int | None = None
+    # One die per roll-off, None where the player had no part in it.
+    rolls: tuple[int | None, ...] = ()
+    opponent: int | None = None
+    keeps: Keep | None = None
+    initiative_slot: int | None = None
+    deployment_slot: int | None = None
+    zone: Zone | None = None
+    slowpokes: Secret | None = None
+    strategic_use: StrategicUse | None = None
+    evo: bool = False
+    # Command Tokens spent (negative) or gained in play; those spent in deployment are derived.
+    token_change: int = 0
+    adjustment: Adjustment | None = None
+    surviving_points: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    seats: tuple[Seat, ...]
+    stage: Stage = Stage.TABLE
+    primary: str = ""
+    points_limit: int = DEFAULT_POINTS_LIMIT
+    civilian_ph: int = DEFAULT_CIVILIAN["PH"]
+    civilian_wip: int = DEFAULT_CIVILIAN["WIP"]
+    civilian_bs: int = DEFAULT_CIVILIAN["BS"]
+    scatter_a: int | None = None
+    scatter_b: int | None = None
+    deployed: int = 0
+    effects: tuple[Effect, ...] = ()
+    started_at: datetime | None = None
+    pauses: tuple[Pause, ...] = ()
+    closes_at: datetime | None = None
+    confirmed: bool = False
+
+    def seat(self, number: int) -> Seat:
+        for seat in self.seats:
+            if seat.number == number:
+                return seat
+        raise Refusal("no-such-player", _("That player is not in this game."))
+
+    def with_seat(self, number: int, /, **changes: Any) -> "Sheet":
+        changed = replace(self.seat(number), **changes)
+        return replace(self, seats=tuple(changed if seat.number == number else seat for seat in self.seats))
+
+    def with_every_seat(self, **changes: Any) -> "Sheet":
+        return replace(self, seats=tuple(replace(seat, **changes) for seat in self.seats))
+
+    def in_turn_order(self) -> list[Seat]:
+        return sorted(self.seats, key=lambda seat: seat.initiative_slot or len(SLOTS) + 1)
+
+    def scatter(self, civilian: Civilian) -> int | None:
+        return self.scatter_a if civilian is Civilian.A else self.scatter_b
+
+    def civilian_value(self, attribute: str) -> int:
+        return {"PH": self.civilian_ph, "WIP": self.civilian_wip, "BS": self.civilian_bs}[attribute]
+
+
+def list_names(seats: "list[Seat] | tuple[Seat, ...]") -> Text:
+    *others, last = (seat.name for seat in seats)
+    if not others:
+        return Text("%(name)s", (("name", last),))
+    return _("%(others)s and %(last)s", others=", ".join(others), last=last)

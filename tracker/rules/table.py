@@ -1,0 +1,134 @@
+"""The table seen from above, in inches from its north-west corner."""
+
+import math
+from collections.abc import Collection
+from enum import StrEnum
+
+from tracker.rules.text import Text, _
+
+TABLE_SIZE = 48
+ZONE_SIZE = 16
+MARKER_FROM_EDGE = 12
+MARKER_WIDTH_MM = 40
+SCATTER_DIRECTIONS = 10
+CENTRE = TABLE_SIZE // 2
+
+Point = tuple[float, float]
+
+
+class Zone(StrEnum):
+    """Deployment Zones, listed clockwise."""
+
+    NW = "NW"
+    NE = "NE"
+    SE = "SE"
+    SW = "SW"
+
+    @property
+    def corner(self) -> Point:
+        return (0 if "W" in self else TABLE_SIZE, 0 if "N" in self else TABLE_SIZE)
+
+    @property
+    def label(self) -> Text:
+        return _ZONE_LABELS[self]
+
+
+class Marker(StrEnum):
+    N = "N"
+    W = "W"
+    C = "C"
+    E = "E"
+    S = "S"
+
+    @property
+    def position(self) -> Point:
+        return _MARKER_POSITIONS[self]
+
+    @property
+    def label(self) -> Text:
+        return _MARKER_LABELS[self]
+
+
+class Designation(StrEnum):
+    CLOSE = "close"
+    CENTRAL = "central"
+    FAR = "far"
+
+    @property
+    def label(self) -> Text:
+        return _DESIGNATION_LABELS[self]
+
+
+class Civilian(StrEnum):
+    A = "A"
+    B = "B"
+
+
+SCATTER_DISTANCE = {Civilian.A: 4, Civilian.B: 8}
+
+_MARKER_POSITIONS = {
+    Marker.C: (CENTRE, CENTRE),
+    Marker.N: (CENTRE, MARKER_FROM_EDGE),
+    Marker.E: (TABLE_SIZE - MARKER_FROM_EDGE, CENTRE),
+    Marker.S: (CENTRE, TABLE_SIZE - MARKER_FROM_EDGE),
+    Marker.W: (MARKER_FROM_EDGE, CENTRE),
+}
+_ZONE_LABELS = {
+    Zone.NW: _("north-west"),
+    Zone.NE: _("north-east"),
+    Zone.SE: _("south-east"),
+    Zone.SW: _("south-west"),
+}
+_MARKER_LABELS = {
+    Marker.C: _("Centre"),
+    Marker.N: _("North"),
+    Marker.E: _("East"),
+    Marker.S: _("South"),
+    Marker.W: _("West"),
+}
+_DESIGNATION_LABELS = {
+    Designation.CLOSE: _("Close"),
+    Designation.CENTRAL: _("Central"),
+    Designation.FAR: _("Far"),
+}
+
+
+def designation(zone: Zone, marker: Marker) -> Designation:
+    if marker is Marker.C:
+        return Designation.CENTRAL
+    # A corner is named after the two edges, and so the two markers, beside it.
+    return Designation.CLOSE if marker in zone else Designation.FAR
+
+
+def first_on_the_right(zone: Zone, occupied: Collection[Zone]) -> Zone | None:
+    """Right is as seen from the corner, facing the centre: anticlockwise on the map."""
+    clockwise = list(Zone)
+    start = clockwise.index(zone)
+    others = (clockwise[start - step] for step in range(1, len(clockwise)))
+    return next((other for other in others if other in occupied), None)
+
+
+def scatter_direction(d20: int) -> int:
+    """The die's last digit, with 0 read as 10. Direction 1 is north and the rest follow clockwise."""
+    return (d20 - 1) % SCATTER_DIRECTIONS + 1
+
+
+def scatter_point(direction: int, distance: float) -> Point:
+    angle = (direction - 1) * math.tau / SCATTER_DIRECTIONS
+    return (round(CENTRE + distance * math.sin(angle), 1), round(CENTRE - distance * math.cos(angle), 1))
+
+
+def civilian_spot(civilian: Civilian, direction: int) -> Point:
+    return scatter_point(direction, SCATTER_DISTANCE[civilian])
+
+
+def describe_spot(spot: Point) -> Text:
+    """Measured from the two nearest edges, which is the shortest reach for a tape."""
+    x, y = spot
+    return _(
+        "%(down)g″ from the %(row)s edge, %(across)g″ from the %(column)s edge",
+        down=round(min(y, TABLE_SIZE - y), 1),
+        row=_("north") if y <= CENTRE else _("south"),
+        across=round(min(x, TABLE_SIZE - x), 1),
+        column=_("west") if x <= CENTRE else _("east"),
+    )

@@ -1,0 +1,42 @@
+"""Sentences for people, translatable without Django, and the refusal that carries one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+_translate: Callable[[str], str] = str
+
+
+def use_translator(translate: Callable[[str], str]) -> None:
+    """Print every Text through `translate`. The site passes Django's gettext; commands stay in English."""
+    global _translate
+    _translate = translate
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A message that is translated when it is printed, so it can be kept and shared between requests."""
+
+    template: str
+    values: tuple[tuple[str, object], ...] = ()
+
+    def __str__(self) -> str:
+        translated = _translate(self.template)
+        return translated % dict(self.values) if self.values else translated
+
+
+def _(template: str, /, **values: object) -> Text:
+    """Named so that `makemessages` collects its first argument."""
+    return Text(template, tuple(values.items()))
+
+
+class Refusal(Exception):
+    """Something that cannot be done: a code for programs and a sentence for people."""
+
+    def __init__(self, code: str, message: Text, *, field: str = "") -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+        self.field = field
+
+    def __str__(self) -> str:
+        return str(self.message)

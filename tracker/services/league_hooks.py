@@ -1,0 +1,11 @@
+"""Where a game meets its league. Called inside the game's transaction, and only if `game.in_league`."""
+
+from tracker.models import Game, Result
+
+
+def guard_change(game: Game) -> None:
+    """Raise Refusal if the league no longer lets this game change."""
+
+
+def result_confirmed(game: Game, result: Result) -> None:
+    """A new version of the game's Result has been written."""

@@ -1,0 +1,1 @@
+"""HTTP: access, views and live updates."""
