@@ -1,6 +1,14 @@
 """Where a game meets its league. Called inside the game's transaction, and only if `game.in_league`."""
 
+from dataclasses import dataclass
+
 from tracker.models import Game, Result
+
+
+@dataclass(frozen=True, slots=True)
+class LeagueNote:
+    text: str
+    path: str
 
 
 def guard_change(game: Game) -> None:
@@ -9,3 +17,8 @@ def guard_change(game: Game) -> None:
 
 def result_confirmed(game: Game, result: Result) -> None:
     """A new version of the game's Result has been written."""
+
+
+def league_note(game: Game) -> LeagueNote | None:
+    """Where the game counts, and the path of those standings."""
+    return None

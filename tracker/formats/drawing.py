@@ -1,0 +1,71 @@
+"""What every picture drawn with Pillow shares: the font, the palette and fitting text to a width."""
+
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+from typing import Literal
+
+from PIL import Image, ImageDraw, ImageFont
+
+Weight = Literal["Regular", "Medium", "Bold", "Black"]
+
+# The site's dark theme.
+BACKGROUND = "#0b1016"
+PANEL = "#141c26"
+LINE = "#293544"
+INK = "#e9eff6"
+MUTED = "#9fb0c2"
+ACCENT = "#6fdcf2"
+SEAT_COLOURS = ("#ff7b72", "#6cb6ff", "#f2c14e", "#4fd6a0")
+MEDAL_COLOURS = ("#f2c14e", "#c9d4e0", "#e0996a")
+
+ELLIPSIS = "…"
+# Text shrinks this far before it is cut.
+SMALLEST_SCALE = 0.6
+
+
+@cache
+def font(size: int, weight: Weight = "Regular") -> ImageFont.FreeTypeFont:
+    """Roboto, which covers Latin with its accents, Greek and Cyrillic."""
+    return ImageFont.truetype(str(files("font_roboto") / "files" / f"Roboto-{weight}.ttf"), size)
+
+
+def fit(text: str, width: float, size: int, weight: Weight = "Regular") -> tuple[str, ImageFont.FreeTypeFont]:
+    """The text and font that fit `width`: smaller first, and cut short only if that is not enough."""
+    smallest = round(size * SMALLEST_SCALE)
+    while size > smallest and font(size, weight).getlength(text) > width:
+        size = max(smallest, size - 2)
+    face = font(size, weight)
+    if face.getlength(text) <= width:
+        return text, face
+    while text and face.getlength(text + ELLIPSIS) > width:
+        text = text[:-1]
+    return text.rstrip() + ELLIPSIS, face
+
+
+def write(
+    draw: ImageDraw.ImageDraw,
+    at: tuple[float, float],
+    text: str,
+    size: int,
+    *,
+    weight: Weight = "Regular",
+    fill: str = INK,
+    anchor: str = "lm",
+    width: float | None = None,
+) -> float:
+    """Draw one line, within `width` if given, and return its length. `anchor` is Pillow's."""
+    shown, face = (text, font(size, weight)) if width is None else fit(text, width, size, weight)
+    draw.text(at, shown, font=face, fill=fill, anchor=anchor)
+    return face.getlength(shown)
+
+
+def canvas(width: int, height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    image = Image.new("RGB", (width, height), BACKGROUND)
+    return image, ImageDraw.Draw(image)
+
+
+def png_bytes(image: Image.Image) -> bytes:
+    output = BytesIO()
+    image.save(output, "PNG")
+    return output.getvalue()
