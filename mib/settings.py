@@ -1,13 +1,34 @@
-import os
-from pathlib import Path
+"""Django's settings. Everything a host can change comes from the environment: see docs/hosting.md."""
 
-BASE_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(os.environ.get("MIB_DATA_DIR", BASE_DIR / "data"))
-DATA_DIR.mkdir(parents=True, exist_ok=True)
-SECRET_KEY = os.environ.get("MIB_SECRET_KEY", "scaffold")
-ALLOWED_HOSTS = ["*"]
-MIB_URL = ""
-MIB_ORGANISERS_ONLY = False
+from mib import config
+
+DEBUG = config.flag("MIB_DEBUG")
+DATA_DIR = config.data_dir()
+SECRET_KEY = config.secret_key(DATA_DIR)
+DATABASES = {"default": config.database(DATA_DIR)}
+MIB_ORGANISERS_ONLY = config.flag("MIB_ORGANISERS_ONLY")
+
+_address = config.public_address()
+MIB_URL = str(_address or "")
+# Without MIB_URL the site answers to any name, as a laptop's address changes with the network.
+ALLOWED_HOSTS = [_address.host, "localhost", "127.0.0.1", "[::1]"] if _address else ["*"]
+CSRF_TRUSTED_ORIGINS = [MIB_URL] if _address else []
+if _address and _address.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = _address.netloc
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# Browsers ignore this header over plain HTTP, and complain about it in the console.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if MIB_URL.startswith("https:") else None
+SECURE_REFERRER_POLICY = "same-origin"
+
+MIB_MAX_REQUEST_BYTES = 8 * 1024 * 1024
+# The server has already read the whole request, so spooling an upload to disk would gain nothing.
+FILE_UPLOAD_MAX_MEMORY_SIZE = MIB_MAX_REQUEST_BYTES
+DATA_UPLOAD_MAX_MEMORY_SIZE = MIB_MAX_REQUEST_BYTES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+DATA_UPLOAD_MAX_NUMBER_FILES = 5
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -19,21 +40,25 @@ INSTALLED_APPS = [
     "tracker",
 ]
 MIDDLEWARE = [
+    "tracker.web.protection.ProtectionMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
 ROOT_URLCONF = "mib.urls"
+WSGI_APPLICATION = "mib.wsgi.application"
+CSRF_FAILURE_VIEW = "tracker.web.views.errors.csrf_failure"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [BASE_DIR / "templates"],
+        "DIRS": [config.ASSET_DIR / "templates"],
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
             "context_processors": [
@@ -44,24 +69,43 @@ TEMPLATES = [
         },
     }
 ]
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "mib.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL",
-        },
-    }
-}
+
 AUTH_USER_MODEL = "tracker.Organiser"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
 LOGIN_URL = "sign-in"
+# An organiser who comes once a month stays signed in for the season.
+SESSION_COOKIE_AGE = 180 * 24 * 3600
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
+
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [BASE_DIR / "static"]
+STATICFILES_DIRS = [config.ASSET_DIR / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+    "staticfiles": {"BACKEND": "mib.static.VersionedStorage"},
+}
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_AUTOREFRESH = True
+WHITENOISE_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "discreet": {
+            "class": "mib.logs.LinkHidingFormatter",
+            "format": "%(asctime)s %(levelname)s %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refused tap or a mistyped link is no news to the host.
+        "django.request": {"level": "ERROR"},
+        "django.server": {"handlers": ["console"], "level": "INFO", "propagate": False},
+    },
+}

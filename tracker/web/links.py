@@ -3,11 +3,20 @@
 import segno
 from django.conf import settings
 from django.http import HttpRequest
+from django.http.request import split_domain_port
 from django.utils.safestring import SafeString, mark_safe
+
+from tracker.web import network
 
 
 def shareable_url(request: HttpRequest, path: str) -> str:
-    return f"{settings.MIB_URL}{path}" if settings.MIB_URL else request.build_absolute_uri(path)
+    if settings.MIB_URL:
+        return f"{settings.MIB_URL}{path}"
+    # On a phone, "localhost" would be the phone.
+    host, _port = split_domain_port(request.get_host())
+    if network.is_this_machine(host) and (addresses := network.reachable_addresses()):
+        return network.http_url(addresses[0], request.get_port()) + path
+    return request.build_absolute_uri(path)
 
 
 def qr_svg(url: str, title: str) -> SafeString:

@@ -1,0 +1,97 @@
+"""What `mib serve` runs: the live stream on the event loop, and synchronous Django in a few threads."""
+
+import asyncio
+import multiprocessing
+import signal
+import threading
+from types import FrameType
+from typing import Any, cast
+
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+
+from mib import wsgi
+from tracker.web import live
+from tracker.web.live import Receive, Scope, Send
+
+THREADS = 8
+BODY_TIMEOUT_SECONDS = 120
+
+django = cast(Any, WSGIMiddleware(cast(Any, wsgi.application), workers=THREADS))
+streams = live.Streams()
+
+
+async def application(scope: Scope, receive: Receive, send: Send) -> None:
+    if scope["type"] == "lifespan":
+        await _lifespan(receive, send)
+    elif scope["path"].startswith(live.PREFIX):
+        await streams.serve(scope, receive, send)
+    elif scope["method"] in {"GET", "HEAD"}:
+        await _call_django(scope, b"", 0, send)
+    else:
+        await _read_then_call_django(scope, receive, send)
+
+
+async def _read_then_call_django(scope: Scope, receive: Receive, send: Send) -> None:
+    """Read the body here, so that a phone on bad Wi-Fi holds no thread and half a tap is never acted on."""
+    limit = settings.MIB_MAX_REQUEST_BYTES
+    declared = int(dict(scope["headers"]).get(b"content-length", 0))
+    body, more = bytearray(), declared <= limit
+    try:
+        async with asyncio.timeout(BODY_TIMEOUT_SECONDS):
+            while more and len(body) <= limit:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return
+                body += message.get("body", b"")
+                more = message.get("more_body", False)
+    except TimeoutError:
+        await live.refuse(send, 408, "The request took too long to arrive. Try again.")
+        return
+    # Django refuses an oversized request by its length alone.
+    length = max(declared, len(body))
+    await _call_django(scope, bytes(body) if length <= limit else b"", length, send)
+
+
+async def _call_django(scope: Scope, body: bytes, length: int, send: Send) -> None:
+    async def receive() -> dict[str, Any]:
+        return {"type": "http.request", "body": body}
+
+    headers = [header for header in scope["headers"] if header[0] != b"content-length"]
+    headers.append((b"content-length", b"%d" % length))
+    await django({**scope, "headers": headers}, receive, send)
+
+
+async def _lifespan(receive: Receive, send: Send) -> None:
+    await receive()
+    _end_streams_on_signal()
+    tasks = [asyncio.create_task(streams.watch()), asyncio.create_task(_stop_if_orphaned())]
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    for task in tasks:
+        task.cancel()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def _end_streams_on_signal() -> None:
+    """The server waits for open responses before it stops, and a stream never ends by itself."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+    servers_handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(streams.close)
+        if callable(handler := servers_handlers[signal.Signals(number)]):
+            handler(number, frame)
+
+    for number in servers_handlers:
+        signal.signal(number, handle)
+
+
+async def _stop_if_orphaned() -> None:
+    """A worker whose parent was killed would otherwise hold the port for ever."""
+    if parent := multiprocessing.parent_process():
+        while parent.is_alive():
+            await asyncio.sleep(0.5)
+        signal.raise_signal(signal.SIGTERM)

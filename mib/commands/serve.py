@@ -1,0 +1,126 @@
+import argparse
+import contextlib
+import errno
+import os
+import socket
+import sys
+
+import segno
+import uvicorn
+from django.conf import settings
+from django.db import connections
+from uvicorn.supervisors import Multiprocess
+
+from mib.site import add_data_dir_argument, open_site
+from tracker.rules.text import Refusal, _
+from tracker.web import network
+
+MAX_WORKERS = 64
+OPEN_FILES = 8192
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="0.0.0.0", metavar="H", help="address to listen on (default: all)")
+    parser.add_argument("--port", type=int, default=8000, metavar="P", help="port (default: 8000)")
+    parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes (default: 1)")
+    add_data_dir_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not 1 <= args.workers <= MAX_WORKERS:
+        raise Refusal("bad-workers", _("--workers takes a number from 1 to %(most)s.", most=MAX_WORKERS))
+    with _listen(args.host, args.port) as listener:
+        host, port = listener.getsockname()[:2]
+        os.environ[network.LISTENING_ON] = host
+        open_site(args.data_dir)
+        _print_welcome(host, port)
+        connections.close_all()
+        _allow_many_streams()
+        _serve(listener, args.workers)
+    return 0
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise Refusal("bad-port", _("--port takes a number from 1 to 65535, or 0 for any free port."))
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        both = host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            message = _(
+                "Port %(port)s is in use. Stop what uses it, or choose another with --port.", port=port
+            )
+        elif error.errno == errno.EACCES:
+            message = _("This user may not use port %(port)s. Choose one above 1023 with --port.", port=port)
+        else:
+            message = _(
+                "%(host)s is no address of this machine. Leave out --host to use them all.", host=host
+            )
+        raise Refusal("cannot-listen", message) from error
+    # Accepted sockets inherit this. Without it every reply waits some 40 ms for a delayed acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _print_welcome(host: str, port: int) -> None:
+    everywhere = network.is_everywhere(host)
+    here = network.http_url("127.0.0.1" if everywhere else host, port)
+    lan = [network.http_url(address, port) for address in network.reachable_addresses()]
+    for_phones = [settings.MIB_URL] if settings.MIB_URL else lan
+    print(f"M.I.B. Tracker is serving at {here}/")
+    if for_phones:
+        print(f"On a phone, scan the code or open {' or '.join(url + '/' for url in for_phones)}")
+    elif everywhere:
+        print("This machine is on no network yet, so phones cannot reach it.")
+    else:
+        print("Only this machine can reach it. Leave out --host to let phones in.")
+    _print_qr((for_phones or [here])[0] + "/")
+    print(f"Data is kept in {settings.DATA_DIR}")
+    print("Press Ctrl+C to stop.", flush=True)
+
+
+def _print_qr(url: str) -> None:
+    code = segno.make(url, micro=False)
+    try:
+        "▀▄█".encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
+        code.terminal(sys.stdout, border=2)
+    else:
+        code.terminal(sys.stdout, border=2, compact=True)
+
+
+def _allow_many_streams() -> None:
+    """Each phone holds a socket or two, and some systems start with room for only 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _serve(listener: socket.socket, workers: int) -> None:
+    config = uvicorn.Config(
+        "mib.asgi:application",
+        workers=workers,
+        lifespan="on",
+        ws="none",
+        # Paths hold secret links.
+        access_log=False,
+        log_config=None,
+        server_header=False,
+        # MIB_URL decides whether a proxy is believed.
+        proxy_headers=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=10,
+        timeout_worker_healthcheck=30,
+    )
+    with contextlib.suppress(KeyboardInterrupt):
+        if workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            uvicorn.Server(config).run([listener])

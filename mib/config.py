@@ -1,0 +1,164 @@
+"""Turns the environment into settings. A bad value is refused with a sentence that names the fix."""
+
+import os
+import secrets
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+
+from tracker.rules.text import Refusal, _
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel holds templates/ and static/ inside the package; a checkout holds them beside it.
+INSTALLED = (PACKAGE_DIR / "templates").is_dir()
+ASSET_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
+KEY_FILE = "secret-key"
+SQLITE_FILE = "mib.sqlite3"
+MIN_KEY_LENGTH = 50
+
+
+def flag(name: str) -> bool:
+    value = os.environ.get(name, "").strip().lower()
+    if value in {"1", "true", "yes", "on"}:
+        return True
+    if value in {"", "0", "false", "no", "off"}:
+        return False
+    raise Refusal("bad-setting", _("%(name)s is “%(value)s”. Set it to 1 or 0.", name=name, value=value))
+
+
+def data_dir() -> Path:
+    """The folder for the key, the SQLite file and backups, made if need be."""
+    default = platformdirs.user_data_path("mib-tracker", False) if INSTALLED else ASSET_DIR / "data"
+    folder = Path(os.environ.get("MIB_DATA_DIR") or default).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    return folder
+
+
+def _unwritable(folder: Path, error: OSError) -> Refusal:
+    return Refusal(
+        "unwritable-folder",
+        _(
+            "Cannot write to the folder %(folder)s (%(cause)s). "
+            "Make it writable, or choose another with --data-dir or MIB_DATA_DIR.",
+            folder=folder,
+            cause=error.strerror,
+        ),
+    )
+
+
+def secret_key(folder: Path) -> str:
+    if key := os.environ.get("MIB_SECRET_KEY"):
+        return key
+    path = folder / KEY_FILE
+    if not path.exists():
+        store_secret_key(folder, secrets.token_urlsafe(MIN_KEY_LENGTH))
+    try:
+        key = path.read_text("ascii").strip()
+    except (OSError, UnicodeError):
+        key = ""
+    if len(key) < MIN_KEY_LENGTH:
+        raise Refusal(
+            "unreadable-key",
+            _("The key in %(path)s is unreadable or damaged. Fix its permissions, or delete it.", path=path),
+        )
+    return key
+
+
+def store_secret_key(folder: Path, key: str) -> None:
+    """Whole or not at all, and readable by its owner only."""
+    try:
+        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+            draft.write(key + "\n")
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(folder / KEY_FILE)
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+
+
+@dataclass(frozen=True)
+class PublicAddress:
+    """MIB_URL, spelled as a browser spells it in Host and Origin headers."""
+
+    scheme: str
+    host: str
+    port: int | None
+
+    @property
+    def netloc(self) -> str:
+        return f"{self.host}:{self.port}" if self.port else self.host
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{self.netloc}"
+
+
+def public_address() -> PublicAddress | None:
+    url = os.environ.get("MIB_URL", "").strip()
+    if not url:
+        return None
+    refusal = Refusal(
+        "bad-setting",
+        _(
+            "MIB_URL is “%(url)s”. Give the address that people open, with no path, "
+            "such as https://mib.example.org or https://example.org:8443.",
+            url=url,
+        ),
+    )
+    try:
+        parts = urlsplit(url)
+        port, host = parts.port, (parts.hostname or "").encode("idna").decode()
+    except ValueError:
+        raise refusal from None
+    usual_ports = {"http": 80, "https": 443}
+    extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
+    if parts.scheme not in usual_ports or not host or " " in host or extras:
+        raise refusal
+    return PublicAddress(
+        parts.scheme,
+        f"[{host}]" if ":" in host else host,
+        None if port == usual_ports[parts.scheme] else port,
+    )
+
+
+def database(folder: Path) -> dict[str, Any]:
+    chosen: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / SQLITE_FILE)}
+    if url := os.environ.get("DATABASE_URL", "").strip():
+        try:
+            chosen = dict(dj_database_url.parse(url))
+        except ValueError:
+            chosen = {}
+    options: dict[str, Any]
+    match chosen.get("ENGINE"):
+        case "django.db.backends.sqlite3" if chosen["NAME"] not in {"", ":memory:"}:
+            # IMMEDIATE makes racing writers queue; FULL keeps an acknowledged tap through a power cut.
+            options = {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            }
+        case "django.db.backends.postgresql":
+            options = {"connect_timeout": 5}
+        case _:
+            # The URL is not repeated, since it holds a password.
+            raise Refusal(
+                "bad-setting",
+                _(
+                    "DATABASE_URL must look like postgres://user:password@host:5432/name (with any / ? # @ "
+                    "in the password percent-encoded) or sqlite:////path/to/file. Unset it to use SQLite."
+                ),
+            )
+    # Each of a fixed number of threads keeps its connection, so no pool is needed.
+    return chosen | {
+        "OPTIONS": options | chosen.get("OPTIONS", {}),
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+    }

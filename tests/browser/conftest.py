@@ -1,0 +1,70 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.needs import missing
+from tests.support.site import HOST_NAME
+
+PATIENCE_MS = 20_000
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+REPORT_VIOLATIONS = """
+addEventListener("securitypolicyviolation", event => {
+  if (!window.axeIsRunning) console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`);
+});
+"""
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
+
+
+# Playwright's event loop makes Django refuse database calls, so it must not outlive a module.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        candidates = [os.environ.get("CHROMIUM"), *map(shutil.which, BROWSER_NAMES)]
+        candidates.append(playwright.chromium.executable_path)
+        program = next((path for path in candidates if path and Path(path).exists()), None)
+        if not program:
+            missing(
+                "No Chromium. Run `apt install chromium` or `.venv/bin/playwright install chromium`, "
+                "or set CHROMIUM to its path."
+            )
+        rules = f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        chromium = playwright.chromium.launch(
+            executable_path=program, args=[rules, "--no-proxy-server", "--disable-quic"]
+        )
+        expect.set_options(timeout=PATIENCE_MS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def phone(browser):
+    """Makes a page in a browser profile of its own. Options go to Playwright's `new_context`."""
+    contexts, faults = [], []
+
+    def note_violation(message):
+        if message.text.startswith("CSP violation"):
+            faults.append(message.text)
+
+    def new_phone(**options):
+        context = browser.new_context(
+            **{"viewport": {"width": 360, "height": 740}, "has_touch": True} | options
+        )
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(REPORT_VIOLATIONS)
+        context.on("weberror", lambda fault: faults.append(fault.error.stack or str(fault.error)))
+        context.on("console", note_violation)
+        return context.new_page()
+
+    yield new_phone
+    for context in contexts:
+        context.close()
+    assert faults == []

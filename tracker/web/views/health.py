@@ -1,0 +1,11 @@
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from tracker.models import Game
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    """200 while the database answers. If it does not, the error pages answer 503."""
+    Game.objects.exists()
+    return HttpResponse("ok\n", content_type="text/plain")
