@@ -7,4 +7,6 @@ ARM_WRESTLING = Secondary(
     attribute="PH",
     roll=_("Face to Face on PH. CC skills may give a MOD."),
     special=_("PH no higher than the Civilian's, and no CC skill used"),
+    mod_from=_("CC skill"),
+    special_needs_underdog=True,
 )

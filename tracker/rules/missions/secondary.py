@@ -19,6 +19,12 @@ class Secondary:
     attribute: str
     roll: Text
     special: Text
+    # What may help an ordinary attempt: the source of a MOD, and the dice that a Specialist rolls.
+    mod_from: Text | None = None
+    specialist_dice: int = 1
+    # The Special is always one die with no help. It takes this MOD, or a trooper no better than the Civilian.
+    special_mod: int = 0
+    special_needs_underdog: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,4 +7,6 @@ STARE_CONTEST = Secondary(
     attribute="WIP",
     roll=_("Face to Face on WIP. A Specialist may roll two dice."),
     special=_("WIP no higher than the Civilian's, and only one die"),
+    specialist_dice=2,
+    special_needs_underdog=True,
 )
