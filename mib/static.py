@@ -4,6 +4,7 @@ from pathlib import Path
 
 from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
+from whitenoise.middleware import WhiteNoiseMiddleware  # type: ignore[import-untyped]
 
 
 @cache
@@ -19,3 +20,10 @@ class VersionedStorage(StaticFilesStorage):
         url = super().url(name)
         version = _version(name) if name else ""
         return f"{url}?v={version}" if version else url
+
+
+class PackagedFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
+    """Serves the files where the package has them. STATIC_ROOT is only for hosts who run `collectstatic`."""
+
+    def add_files(self, root: str, prefix: str | None = None) -> None:
+        """Ignore STATIC_ROOT, which may be missing or left from an older release."""

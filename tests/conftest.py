@@ -3,7 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.databases import scratch_database
+from tests.support import postgres
+from tests.support.needs import missing
 from tests.support.site import Site
 
 settings.register_profile(
@@ -12,10 +13,36 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--thorough", action="store_true", help="run the stress, crash and fuzz tests at full size"
+    )
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "postgres_server" in item.fixturenames:
+            item.add_marker(pytest.mark.postgres)
+
+
+@pytest.fixture(scope="session")
+def thorough(pytestconfig):
+    return pytestconfig.getoption("thorough")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The URL of a PostgreSQL server, whichever database this run of the suite is on."""
+    if not postgres.is_available():
+        missing(postgres.HOW_TO_GET_IT)
+    with postgres.any_server() as url:
+        yield url
+
+
 @pytest.fixture
 def database_url():
     """An empty database of the kind that this run of the suite is on."""
-    with scratch_database(os.environ.get("TEST_DATABASE_URL")) as url:
+    with postgres.scratch_database(os.environ.get("TEST_DATABASE_URL")) as url:
         yield url
 
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -8,3 +9,9 @@ def missing(how_to_get_it):
     if os.environ.get("CI"):
         pytest.fail(how_to_get_it, pytrace=False)
     pytest.skip(how_to_get_it)
+
+
+def program(name):
+    """The path of a program that Debian packages under the same name."""
+    path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    return path or missing(f"No {name}. Run `apt install {name}`.")

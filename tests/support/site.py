@@ -45,6 +45,7 @@ class Site:
         self.env = clean_environment(DATABASE_URL=database_url, PYTHONPATH=str(ROOT), PYTHONUTF8="1")
         self.env |= env or {}
         self.program = program or [sys.executable, "-m", "mib"]
+        self.serve = ["serve"]
         self.process = None
         self._log = self.data_dir.with_name(self.data_dir.name + ".log")
 
@@ -68,7 +69,7 @@ class Site:
         options = ["--host", "127.0.0.1", "--port", self.port, "--workers", self.workers]
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                self._command("serve", *options),
+                self._command(*self.serve, *options),
                 env=self.env,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
