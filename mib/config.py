@@ -57,6 +57,12 @@ def _unwritable(folder: Path, error: OSError) -> Refusal:
 
 def secret_key(folder: Path) -> str:
     if key := os.environ.get("MIB_SECRET_KEY"):
+        if len(key) < MIN_KEY_LENGTH:
+            message = _(
+                "MIB_SECRET_KEY needs %(least)s characters or more. Unset it to have a key made.",
+                least=MIN_KEY_LENGTH,
+            )
+            raise Refusal("bad-setting", message)
         return key
     path = folder / KEY_FILE
     if not path.exists():

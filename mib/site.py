@@ -1,10 +1,19 @@
 """Opens the site for a command that needs its database."""
 
 import argparse
+import contextlib
 import os
+import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 
 import django
+from django import db
+from django.conf import settings
+from django.core.management import call_command
+
+from mib import config
+from tracker.rules.text import Refusal, _
 
 
 def add_data_dir_argument(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +21,7 @@ def add_data_dir_argument(parser: argparse.ArgumentParser) -> None:
         "--data-dir",
         type=Path,
         metavar="D",
-        help="folder for the database, key and backups (default: MIB_DATA_DIR, or the user's data folder)",
+        help="folder for the database, key and backups (default: MIB_DATA_DIR; see docs/hosting.md)",
     )
 
 
@@ -28,6 +37,47 @@ def set_up_django(data_dir: Path | str | None) -> None:
 def open_site(data_dir: Path | str | None) -> None:
     """Load Django and bring the database up to date. Import models only after this."""
     set_up_django(data_dir)
-    from django.core.management import call_command
+    from tracker.services.storage import backups, keys, locks
 
-    call_command("migrate", verbosity=0)
+    with explaining_failures():
+        with locks.upgrading():
+            schema = backups.live_schema()
+        schema.refuse_if_newer()
+        if schema.is_behind:
+            call_command("migrate", verbosity=0, skip_checks=True)
+        if not os.environ.get("MIB_SECRET_KEY"):
+            key = keys.shared_key(settings.SECRET_KEY)
+            if key != settings.SECRET_KEY:
+                config.store_secret_key(settings.DATA_DIR, key)
+                settings.SECRET_KEY = key
+
+
+@contextlib.contextmanager
+def explaining_failures() -> Iterator[None]:
+    """Turn what a host can put right into a sentence."""
+    from tracker.services.storage.restoring import is_corruption
+
+    try:
+        yield
+    except (db.DatabaseError, sqlite3.DatabaseError) as error:
+        if db.connection.vendor != "sqlite":
+            fix = _(
+                "Check that PostgreSQL is running, and that DATABASE_URL names a database this user owns."
+            )
+        elif is_corruption(error):
+            fix = _(
+                "Restore a file from %(folder)s with `mib restore --replace`.",
+                folder=settings.DATA_DIR / "backups",
+            )
+        else:
+            name = db.connection.settings_dict["NAME"]
+            fix = _("Check that %(file)s is writable and that its disk has space.", file=name)
+        cause = str(error).partition("\n")[0]
+        raise Refusal(
+            "database", _("Cannot use the database (%(cause)s). %(fix)s", cause=cause, fix=fix)
+        ) from error
+    except OSError as error:
+        message = _(
+            "Cannot use %(file)s: %(cause)s.", file=error.filename or _("the disk"), cause=error.strerror
+        )
+        raise Refusal("file", message) from error

@@ -4,6 +4,8 @@ import errno
 import os
 import socket
 import sys
+import threading
+from collections.abc import Iterator
 
 import segno
 import uvicorn
@@ -33,11 +35,25 @@ def run(args: argparse.Namespace) -> int:
         host, port = listener.getsockname()[:2]
         os.environ[network.LISTENING_ON] = host
         open_site(args.data_dir)
-        _print_welcome(host, port)
-        connections.close_all()
-        _allow_many_streams()
-        _serve(listener, args.workers)
+        with _looking_after_the_data():
+            _print_welcome(host, port)
+            connections.close_all()
+            _allow_many_streams()
+            _serve(listener, args.workers)
     return 0
+
+
+@contextlib.contextmanager
+def _looking_after_the_data() -> Iterator[None]:
+    from tracker.services.storage import backups, locks
+
+    stop = threading.Event()
+    with locks.serving():
+        threading.Thread(target=backups.back_up_daily, args=[stop], daemon=True).start()
+        try:
+            yield
+        finally:
+            stop.set()
 
 
 def _listen(host: str, port: int) -> socket.socket:

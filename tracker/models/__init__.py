@@ -2,6 +2,7 @@ from tracker.models.accounts import Organiser
 from tracker.models.entries import CivilianInteraction, Entry, ObjectiveActivation
 from tracker.models.games import Game, Phone, Player
 from tracker.models.results import Result, ResultLine
+from tracker.models.site import SigningKey
 
 __all__ = [
     "CivilianInteraction",
@@ -13,4 +14,5 @@ __all__ = [
     "Player",
     "Result",
     "ResultLine",
+    "SigningKey",
 ]

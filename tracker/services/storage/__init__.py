@@ -1,0 +1,1 @@
+"""The database as a whole: upgrading, backing up and restoring it."""

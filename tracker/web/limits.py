@@ -1,0 +1,104 @@
+"""Refuses what no club would send: floods of sign-ins or new games, and text no database can hold."""
+
+import math
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.functional import Promise
+from django.utils.translation import gettext, gettext_lazy
+
+from tracker.web import network
+from tracker.web.views.errors import error_response
+
+MAX_CALLERS = 20_000
+
+
+class Allowance:
+    """`count` goes for each caller, which come back evenly over `seconds`. Counted in each process."""
+
+    def __init__(self, count: int, seconds: int, advice: Promise, *, only_failures: bool = False) -> None:
+        self.count = count
+        self.advice = advice
+        self.only_failures = only_failures
+        self._seconds_each = seconds / count
+        # When each caller's allowance will be whole again.
+        self._whole_at: OrderedDict[str, float] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def take(self, caller: str, now: float) -> int:
+        """Use one go and return 0, or return the seconds until there is one."""
+        with self._lock:
+            whole_at = max(self._whole_at.get(caller, now), now) + self._seconds_each
+            wait = round(whole_at - now - self.count * self._seconds_each, 3)
+            if wait > 0:
+                return math.ceil(wait)
+            self._whole_at[caller] = whole_at
+            self._whole_at.move_to_end(caller)
+            if len(self._whole_at) > MAX_CALLERS:
+                self._whole_at.popitem(last=False)
+            return 0
+
+    def give_back(self, caller: str) -> None:
+        with self._lock:
+            if caller in self._whole_at:
+                self._whole_at[caller] -= self._seconds_each
+
+
+def new_allowances() -> dict[str, Allowance]:
+    """By the name of the URL whose POSTs they count."""
+    sign_in = Allowance(
+        30, 15 * 60, gettext_lazy("Too many sign-ins from your network have failed."), only_failures=True
+    )
+    new_game = Allowance(200, 60 * 60, gettext_lazy("Too many games have been started from your network."))
+    return {"sign-in": sign_in, "new-game": new_game, "import-game": new_game, "rematch": new_game}
+
+
+def _caller(request: HttpRequest) -> str:
+    return network.caller(request.META.get("REMOTE_ADDR", ""), request.META.get("HTTP_X_FORWARDED_FOR", ""))
+
+
+class LimitsMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+        self._allowances = new_allowances()
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        response = self.get_response(request)
+        # Taken first and given back after, so that guesses sent all at once are counted too.
+        if response.status_code in {302, 303} and (used := self._allowance(request)) and used.only_failures:
+            used.give_back(_caller(request))
+        return response
+
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+        if _holds_null_character(request):
+            advice = gettext(
+                "The text holds a null character, which cannot be stored. Go back and retype it."
+            )
+            return error_response(request, 400, gettext("Unreadable text"), advice)
+        allowance = self._allowance(request)
+        if allowance and (wait := allowance.take(_caller(request), time.monotonic())):
+            advice = gettext("%(cause)s Go back and try again in %(seconds)s s.")
+            advice %= {"cause": allowance.advice, "seconds": wait}
+            response = error_response(request, 429, gettext("Wait a moment"), advice)
+            response["Retry-After"] = str(wait)
+            return response
+        return None
+
+    def _allowance(self, request: HttpRequest) -> Allowance | None:
+        match = request.resolver_match
+        return self._allowances.get(match.url_name or "") if match and request.method == "POST" else None
+
+
+def _holds_null_character(request: HttpRequest) -> bool:
+    """SQLite would store it, and the site could then never move to PostgreSQL, which cannot."""
+    return "\0" in request.path or any(
+        "\0" in value
+        for form in (request.GET, request.POST)
+        for _name, values in form.lists()
+        for value in values
+    )
