@@ -37,7 +37,7 @@ def set_up_django(data_dir: Path | str | None) -> None:
 def open_site(data_dir: Path | str | None) -> None:
     """Load Django and bring the database up to date. Import models only after this."""
     set_up_django(data_dir)
-    from tracker.services.storage import backups, keys, locks
+    from tracker.services.database import backups, keys, locks
 
     with explaining_failures():
         with locks.upgrading():
@@ -55,7 +55,7 @@ def open_site(data_dir: Path | str | None) -> None:
 @contextlib.contextmanager
 def explaining_failures() -> Iterator[None]:
     """Turn what a host can put right into a sentence."""
-    from tracker.services.storage.restoring import is_corruption
+    from tracker.services.database.restoring import is_corruption
 
     try:
         yield

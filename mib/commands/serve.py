@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
 
 @contextlib.contextmanager
 def _looking_after_the_data() -> Iterator[None]:
-    from tracker.services.storage import backups, locks
+    from tracker.services.database import backups, locks
 
     stop = threading.Event()
     with locks.serving():

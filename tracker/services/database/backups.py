@@ -17,8 +17,8 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.utils import timezone
 
 from tracker.rules.text import Refusal, _
-from tracker.services.storage import archive, copying
-from tracker.services.storage.schema import Schema
+from tracker.services.database import archive, copying
+from tracker.services.database.schema import Schema
 
 Occasion = Literal["daily", "before-upgrade", "before-restore"]
 

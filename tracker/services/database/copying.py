@@ -11,7 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
-from tracker.services.storage.schema import Schema
+from tracker.services.database.schema import Schema
 
 BATCH = 2000
 

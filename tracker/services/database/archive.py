@@ -14,7 +14,7 @@ from typing import IO, Any
 from django.utils import timezone
 
 from tracker.rules.text import Refusal, _
-from tracker.services.storage.schema import release
+from tracker.services.database.schema import release
 
 FORMAT = "mib-backup"
 VERSION = 1

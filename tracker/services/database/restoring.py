@@ -5,8 +5,8 @@ from django import db
 from django.db import connection, transaction
 
 from tracker.rules.text import Refusal, _
-from tracker.services.storage import archive, backups, copying, locks
-from tracker.services.storage.schema import Schema
+from tracker.services.database import archive, backups, copying, locks
+from tracker.services.database.schema import Schema
 
 
 def restore(path: Path, *, replace: bool) -> Path | None:
