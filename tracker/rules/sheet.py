@@ -1,5 +1,6 @@
 """The game sheet: everything about a game except the events of play."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -14,6 +15,10 @@ SLOTS = (1, 2, 3, 4)
 MAX_ARMY_POINTS = 2000
 DEFAULT_POINTS_LIMIT = 300
 COMMAND_TOKENS = 4
+MAX_ATTRIBUTE = 20
+MAX_EFFECTS = 200
+MAX_EFFECT_TURNS = 9
+MAX_PAUSES = 200
 # Values to check against the group's edition: no source for them is confirmed.
 DEFAULT_CIVILIAN = {"PH": 10, "WIP": 11, "BS": 5}
 
@@ -155,7 +160,7 @@ class Sheet:
         return {"PH": self.civilian_ph, "WIP": self.civilian_wip, "BS": self.civilian_bs}[attribute]
 
 
-def list_names(seats: "list[Seat] | tuple[Seat, ...]") -> Text:
+def list_names(seats: Sequence[Seat]) -> Text:
     *others, last = (seat.name for seat in seats)
     if not others:
         return Text("%(name)s", (("name", last),))

@@ -1,0 +1,41 @@
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from tracker.formats.json_nodes import RecordRefusal, invalid
+from tracker.formats.record import MAX_BYTES, result_json
+from tracker.formats.record_reader import read_record
+from tracker.formats.score_report import score_report
+from tracker.rules.text import _
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a game record")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        record = read_record(_content(args.file))
+    except RecordRefusal as refusal:
+        if args.json:
+            print(
+                json.dumps({"error": {"code": refusal.code, "event": refusal.event, "message": str(refusal)}})
+            )
+        raise
+    if args.json:
+        print(json.dumps(result_json(record.sheet, record.state)))
+    else:
+        # A console that lacks a name's letters should still show the score.
+        encoding = sys.stdout.encoding or "utf-8"
+        print(score_report(record.sheet, record.state).encode(encoding, "replace").decode(encoding))
+    return 0
+
+
+def _content(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise invalid(_("Cannot read %(path)s: %(reason)s.", path=path, reason=error.strerror)) from None

@@ -1,0 +1,51 @@
+"""The game record, version 1. docs/game-record.md describes it."""
+
+import uuid
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from tracker.rules.events import Event
+from tracker.rules.play import State
+from tracker.rules.scores import is_provisional, standings
+from tracker.rules.sheet import Sheet
+from tracker.rules.text import Text
+
+FORMAT = "mib-game"
+VERSION = 1
+MAX_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    sheet: Sheet
+    events: tuple[tuple[Event, datetime | None], ...]
+    state: State
+    uid: uuid.UUID | None = None
+    created_at: datetime | None = None
+    confirmed_at: datetime | None = None
+    sample: bool = False
+    # Details under `app` that could not be read. They never affect a score.
+    skipped: tuple[Text, ...] = ()
+
+
+def standings_json(sheet: Sheet, state: State) -> list[dict[str, Any]]:
+    return [
+        {
+            "place": standing.place,
+            "player": standing.score.seat.name,
+            "primary": standing.score.primary,
+            "secondary": standing.score.secondary,
+            "total": standing.score.total,
+            "surviving_points": standing.score.surviving_points,
+        }
+        for standing in standings(sheet, state)
+    ]
+
+
+def result_json(sheet: Sheet, state: State) -> dict[str, Any]:
+    return {
+        "finished": state.finished,
+        "provisional": is_provisional(sheet, state),
+        "standings": standings_json(sheet, state),
+    }

@@ -1,0 +1,76 @@
+"""A Record as a file."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from tracker.formats.record import FORMAT, VERSION, Record, standings_json
+from tracker.formats.sheet_fields import SEAT_READERS, SHEET_READERS, plain
+from tracker.rules.events import Activate, EndGame, EndTurn, Event, Interact
+from tracker.rules.initiative import values_revealed
+from tracker.rules.secrecy import as_seen_by
+from tracker.rules.sheet import Seat, Secret, Sheet
+
+
+def write_record(record: Record) -> bytes:
+    sheet = as_seen_by(record.sheet, None, finished=record.state.finished)
+    if not values_revealed(sheet):
+        sheet = sheet.with_every_seat(noted_value=None)
+    about = {
+        "id": record.uid and str(record.uid),
+        "created_at": plain(record.created_at),
+        "sample": record.sample,
+    }
+    app = _given(about) | _details(sheet, SHEET_READERS)
+    if record.confirmed_at:
+        app["result"] = {
+            "confirmed_at": plain(record.confirmed_at),
+            "standings": standings_json(sheet, record.state),
+        }
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "primary": sheet.primary,
+        "players": [_player(seat) for seat in sheet.seats],
+        "events": [_event(sheet, event, at) for event, at in record.events],
+        "app": app,
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n"
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value not in (None, "", []) and value is not False}
+
+
+def _details(owner: Sheet | Seat, keys: Iterable[str]) -> dict[str, Any]:
+    return _given({key: _detail(getattr(owner, key)) for key in keys})
+
+
+def _detail(value: object) -> Any:
+    if isinstance(value, Secret):
+        return {"text": value.text} if value.text else None
+    return plain(value)
+
+
+def _player(seat: Seat) -> dict[str, Any]:
+    fixed = ("name", "secondary", "zone", "initiative_slot", "surviving_points", "adjustment")
+    return _details(seat, fixed) | {"app": _details(seat, SEAT_READERS)}
+
+
+def _event(sheet: Sheet, event: Event, at: datetime | None) -> dict[str, Any]:
+    values: dict[str, Any]
+    if isinstance(event, EndTurn):
+        values = {"type": "end-turn"}
+    elif isinstance(event, EndGame):
+        values = {"type": "end-game"} | plain(event)
+    else:
+        kind = (
+            "activate"
+            if isinstance(event, Activate)
+            else "interact"
+            if isinstance(event, Interact)
+            else "status"
+        )
+        values = {"type": kind, "player": sheet.seat(event.seat).name} | plain(event) | {"seat": None}
+    return _given(values | {"app": at and {"at": plain(at)}})

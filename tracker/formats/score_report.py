@@ -1,0 +1,59 @@
+"""One game's standings as plain text and as spreadsheet rows."""
+
+from tracker.rules.play import State
+from tracker.rules.scores import Score, is_provisional, standings
+from tracker.rules.sheet import Sheet
+
+
+def score_report(sheet: Sheet, state: State) -> str:
+    table = standings(sheet, state)
+    width = max(len("Player"), *(len(row.score.seat.name) for row in table))
+    progress = (
+        state.ending.label
+        if state.ending
+        else f"Unfinished: round {state.round}, {state.active.name}'s turn."
+    )
+    lines = [
+        f"{state.primary.name}. {progress}",
+        "",
+        f"Place  {'Player':<{width}}  Primary  Secondary  Total  Survivors",
+    ]
+    for row in table:
+        score = row.score
+        figures = f"{score.primary:>7}  {score.secondary:>9}  {score.total:>5}  {score.surviving_points:>9}"
+        lines.append(f"{row.place:>5}  {score.seat.name:<{width}}  {figures}")
+    for row in table:
+        lines += ["", f"{row.score.seat.name} ({row.score.player.secondary.name})", *_reasons(row.score)]
+        lines += [f"  {row.explanation}"] if row.explanation else []
+    if is_provisional(sheet, state):
+        lines += ["", "Provisional: tied players have not all given their survivors."]
+    return "\n".join(lines)
+
+
+def _reasons(score: Score) -> list[str]:
+    lines = [f"  +{a.objective.points}  round {a.round}  {a.objective.label}" for a in score.player.awards]
+    if change := score.seat.adjustment:
+        lines.append(
+            f"  Adjusted: Primary {change.primary:+}, Secondary {change.secondary:+} ({change.reason})"
+        )
+    return lines or ["  No objectives."]
+
+
+def result_rows(sheet: Sheet, state: State, game: str, date: str) -> list[list[str | int]]:
+    """With the headings of a league's results sheet, so that the file can be imported as one."""
+    rows: list[list[str | int]] = [
+        [
+            *("game", "date", "mission", "place", "player", "army", "primary", "secondary"),
+            *("objective points", "surviving points", "conceded"),
+        ]
+    ]
+    for row in standings(sheet, state):
+        score = row.score
+        rows.append(
+            [
+                *(game, date, str(state.primary.name), row.place, score.seat.name, score.seat.army),
+                *(score.primary, score.secondary, score.total, score.surviving_points),
+                "yes" if score.finish.conceded else "",
+            ]
+        )
+    return rows

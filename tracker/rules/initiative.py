@@ -1,0 +1,180 @@
+"""The Initiative Roll: noted values, dice, opponents, and who assigns which slot and zone."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from tracker.rules.sheet import SLOTS, Keep, Seat, Sheet, Stage
+from tracker.rules.table import Zone
+from tracker.rules.text import Refusal, _
+
+MAX_NOTED_VALUE = 20
+DIE_FACES = 20
+
+
+class Pick(StrEnum):
+    """The choices after the dice. Each is named after the Seat field that it fills."""
+
+    OPPONENT = "opponent"
+    KEEPS = "keeps"
+    INITIATIVE_SLOT = "initiative_slot"
+    DEPLOYMENT_SLOT = "deployment_slot"
+    ZONE = "zone"
+
+
+class Restart(StrEnum):
+    """How far back the Initiative Roll is cleared."""
+
+    VALUES = "values"
+    DICE = "dice"
+    CHOICES = "choices"
+
+
+@dataclass(frozen=True, slots=True)
+class RollOff:
+    """The throw under way (0 is the first), who still has to roll in it, and everyone's latest die."""
+
+    number: int
+    waiting: tuple[Seat, ...]
+    dice: dict[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    pick: Pick
+    chooser: Seat
+    subject: Seat
+    options: tuple[int | Keep | Zone, ...]
+
+
+def still_to_note(sheet: Sheet) -> list[Seat]:
+    return [seat for seat in sheet.seats if seat.noted_value is None]
+
+
+def values_revealed(sheet: Sheet) -> bool:
+    return not still_to_note(sheet)
+
+
+def note_value(sheet: Sheet, seat: int, value: int) -> Sheet:
+    if values_revealed(sheet):
+        raise Refusal("too-late", _("All values are fixed and have been shown."))
+    return sheet.with_seat(seat, noted_value=value)
+
+
+def roll_off(sheet: Sheet) -> RollOff:
+    """Call once the values are revealed. Nobody is waiting when all Lieutenant Values differ."""
+    rolling, dice, number = sheet.seats, dict[int, int](), 0
+    while rolling:
+        thrown = {seat.number: seat.rolls[number] for seat in rolling if len(seat.rolls) > number}
+        dice |= {seat: die for seat, die in thrown.items() if die is not None}
+        if waiting := tuple(seat for seat in rolling if thrown.get(seat.number) is None):
+            return RollOff(number, waiting, dice)
+        totals = _totals(sheet, dice)
+        counts = Counter(totals.values())
+        rolling = tuple(seat for seat in sheet.seats if counts[totals[seat.number]] > 1)
+        number += 1
+    return RollOff(number, (), dice)
+
+
+def lieutenant_values(sheet: Sheet) -> dict[int, int]:
+    """By seat, for those who have rolled."""
+    return _totals(sheet, roll_off(sheet).dice) if values_revealed(sheet) else {}
+
+
+def record_roll(sheet: Sheet, seat: int, die: int, throw: int) -> Sheet:
+    if not values_revealed(sheet):
+        raise Refusal("too-early", _("Dice are rolled once everyone has noted a value."))
+    current, roller = roll_off(sheet), sheet.seat(seat)
+    if throw != current.number or roller not in current.waiting:
+        raise Refusal("too-late", _("%(name)s's die has already been entered.", name=roller.name))
+    earlier = (*roller.rolls, *[None] * throw)[:throw]
+    return sheet.with_seat(seat, rolls=(*earlier, die))
+
+
+def dice_settled(sheet: Sheet) -> bool:
+    return values_revealed(sheet) and not roll_off(sheet).waiting
+
+
+def next_choice(sheet: Sheet) -> Choice | None:
+    """What must be chosen now, or None before the dice are settled and after the last choice."""
+    if not dice_settled(sheet):
+        return None
+    values = lieutenant_values(sheet)
+    leader, *others = sorted(sheet.seats, key=lambda seat: -values[seat.number])
+    if leader.opponent is None:
+        return Choice(Pick.OPPONENT, leader, leader, tuple(sorted(seat.number for seat in others)))
+    groups = [
+        [leader, sheet.seat(leader.opponent)],
+        [seat for seat in others if seat.number != leader.opponent],
+    ]
+    for group in groups:
+        if len(group) == 2 and group[0].keeps is None:
+            return Choice(Pick.KEEPS, group[0], group[0], tuple(Keep))
+    for group in groups:
+        for keep, picks in _ASSIGNED_BY.items():
+            chooser = next((seat for seat in group if seat.keeps is keep), group[0])
+            subjects = sorted(group, key=lambda seat: seat is not chooser)
+            for pick, subject in ((pick, subject) for pick in picks for subject in subjects):
+                if getattr(subject, pick) is None:
+                    return Choice(pick, chooser, subject, free_values(sheet, pick))
+    return None
+
+
+_ASSIGNED_BY = {
+    Keep.INITIATIVE: (Pick.INITIATIVE_SLOT,),
+    Keep.DEPLOYMENT: (Pick.DEPLOYMENT_SLOT, Pick.ZONE),
+}
+
+
+def free_values(sheet: Sheet, pick: Pick) -> tuple[int | Zone, ...]:
+    taken = {getattr(seat, pick) for seat in sheet.seats}
+    values: tuple[int | Zone, ...] = tuple(Zone) if pick is Pick.ZONE else SLOTS
+    return tuple(value for value in values if value not in taken)
+
+
+def choose(sheet: Sheet, pick: Pick, subject: int, answer: str) -> Sheet:
+    """Answer the current choice. Whatever then has one option left is filled in."""
+    choice = next_choice(sheet)
+    if choice is None or (choice.pick, choice.subject.number) != (pick, subject):
+        raise Refusal("too-late", _("That choice is not the one being made now."))
+    option = next((option for option in choice.options if str(option) == answer), None)
+    if option is None:
+        raise Refusal("not-free", _("That is not one of the options left."))
+    sheet = _with_answer(sheet, choice, option)
+    while (choice := next_choice(sheet)) and len(choice.options) == 1:
+        sheet = _with_answer(sheet, choice, choice.options[0])
+    return sheet
+
+
+def is_complete(sheet: Sheet) -> bool:
+    return dice_settled(sheet) and next_choice(sheet) is None
+
+
+def restart(sheet: Sheet, since: Restart) -> Sheet:
+    """Clear the roll from `since` onwards, and the deployment that was built on it."""
+    cleared: dict[str, object] = {pick.value: None for pick in Pick} | {"strategic_use": None, "evo": False}
+    if since is not Restart.CHOICES:
+        cleared["rolls"] = ()
+    if since is Restart.VALUES:
+        cleared["noted_value"] = None
+    stage = Stage.INITIATIVE if sheet.stage is Stage.DEPLOYMENT else sheet.stage
+    return replace(sheet.with_every_seat(**cleared), deployed=0, stage=stage)
+
+
+def _totals(sheet: Sheet, dice: dict[int, int]) -> dict[int, int]:
+    return {seat: (sheet.seat(seat).noted_value or 0) + die for seat, die in dice.items()}
+
+
+def _with_answer(sheet: Sheet, choice: Choice, option: int | Keep | Zone) -> Sheet:
+    subject = choice.subject
+    if choice.pick is Pick.OPPONENT:
+        # Slots and zones from a skipped set-up must not stand in for the choices that follow.
+        sheet = restart(sheet, Restart.CHOICES)
+        rest = [seat.number for seat in sheet.seats if seat.number not in (subject.number, option)]
+        for pair in ([subject.number, int(option)], rest):
+            if len(pair) == 2:
+                sheet = sheet.with_seat(pair[0], opponent=pair[1]).with_seat(pair[1], opponent=pair[0])
+        return sheet
+    if choice.pick is Pick.KEEPS and subject.opponent is not None:
+        sheet = sheet.with_seat(subject.opponent, keeps=next(keep for keep in Keep if keep is not option))
+    return sheet.with_seat(subject.number, **{choice.pick.value: option})

@@ -1,0 +1,28 @@
+"""Surviving army points."""
+
+import math
+import re
+
+from tracker.rules.sheet import MAX_ARMY_POINTS
+from tracker.rules.text import Refusal, _
+
+
+def retreat_threshold(points_limit: int) -> int:
+    """Retreat! applies when the survivors are worth this or less."""
+    return math.ceil(points_limit / 4)
+
+
+def add_up(text: str, *, field: str = "") -> int | None:
+    """The value of a sum such as `23+31+14`, or None for a blank."""
+    if not text.strip():
+        return None
+    terms = [term.strip() for term in text.strip().removesuffix("+").split("+")]
+    if not all(re.fullmatch(r"[0-9]{1,9}", term) for term in terms):
+        raise Refusal(
+            "invalid-value", _("Survivors are a whole number, or a sum such as 23+31+14."), field=field
+        )
+    total = sum(map(int, terms))
+    if total > MAX_ARMY_POINTS:
+        message = _("That comes to %(total)d; the most is %(max)d.", total=total, max=MAX_ARMY_POINTS)
+        raise Refusal("invalid-value", message, field=field)
+    return total

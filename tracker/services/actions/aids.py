@@ -1,0 +1,76 @@
+"""What helps at the table and scores nothing: effects, Command Tokens and the clock."""
+
+from dataclasses import replace
+from datetime import datetime, time, timedelta, timezone
+
+from tracker.rules import command_tokens
+from tracker.rules.clock import is_paused
+from tracker.rules.sheet import MAX_EFFECT_TURNS, MAX_EFFECTS, MAX_PAUSES, Effect, Lasts, Pause, Sheet
+from tracker.rules.text import Refusal, _
+from tracker.services.actions.base import Ask
+from tracker.services.actions.turns import check_turn
+
+_DAY_MINUTES = 24 * 60
+
+
+def add_effect(ask: Ask) -> Sheet:
+    state, effects = check_turn(ask), ask.sheet.effects
+    if not (name := ask.params.text("effect")):
+        raise Refusal("invalid-value", _("Give the effect a name."), field="effect")
+    if len(effects) >= MAX_EFFECTS:
+        raise Refusal("too-many", _("A game can have at most %(limit)d effects.", limit=MAX_EFFECTS))
+    if ask.params.optional_number("lasts") is None:
+        lasts, turns = ask.params.choice("lasts", (Lasts.TURN, Lasts.ROUND)), 1
+    else:
+        lasts, turns = Lasts.PLAYER_TURNS, ask.params.number("lasts", 1, MAX_EFFECT_TURNS, _("The length"))
+    # Never a number that an earlier effect had, or a late "remove" would take the wrong one.
+    number = max([ask.snapshot.revision, *(effect.number for effect in effects)]) + 1
+    return replace(ask.sheet, effects=(*effects, Effect(number, name, state.turn, lasts, turns)))
+
+
+def remove_effect(ask: Ask) -> Sheet:
+    number = ask.params.id("number")
+    return replace(
+        ask.sheet, effects=tuple(effect for effect in ask.sheet.effects if effect.number != number)
+    )
+
+
+def change_tokens(ask: Ask) -> Sheet:
+    return command_tokens.change_tokens(ask.sheet, ask.seat.number, ask.params.id("by"))
+
+
+def pause_clock(ask: Ask) -> Sheet:
+    if is_paused(ask.sheet):
+        return ask.sheet
+    if len(ask.sheet.pauses) >= MAX_PAUSES:
+        raise Refusal("too-many", _("The clock can be paused at most %(limit)d times.", limit=MAX_PAUSES))
+    return replace(ask.sheet, pauses=(*ask.sheet.pauses, Pause(ask.now)))
+
+
+def resume_clock(ask: Ask) -> Sheet:
+    if not is_paused(ask.sheet):
+        return ask.sheet
+    return replace(
+        ask.sheet, pauses=tuple(replace(pause, end=pause.end or ask.now) for pause in ask.sheet.pauses)
+    )
+
+
+def set_closing_time(ask: Ask) -> Sheet:
+    """A time of day with the phone's offset from UTC or, from a page with no script, minutes from now."""
+    params = ask.params
+    if params.raw("minutes").strip():
+        minutes = params.number("minutes", 1, _DAY_MINUTES, _("The minutes until closing"))
+        return replace(ask.sheet, closes_at=ask.now + timedelta(minutes=minutes))
+    if not params.raw("closes"):
+        return replace(ask.sheet, closes_at=None)
+    try:
+        closes = time.fromisoformat(params.raw("closes"))
+    except ValueError:
+        raise Refusal(
+            "invalid-value", _("Give the closing time as hours and minutes, such as 22:30."), field="closes"
+        ) from None
+    zone = timezone(
+        timedelta(minutes=params.number("offset", 1 - _DAY_MINUTES, _DAY_MINUTES - 1, _("The time zone")))
+    )
+    moment = datetime.combine(ask.now.astimezone(zone).date(), closes, zone)
+    return replace(ask.sheet, closes_at=moment if moment > ask.now else moment + timedelta(days=1))

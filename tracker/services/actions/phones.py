@@ -1,0 +1,16 @@
+"""Who is at the table, and the links that let them in."""
+
+from dataclasses import replace
+
+from tracker.services.actions.base import Ask, Change
+
+LINK_COLUMNS = {"play": "play_token", "watch": "watch_token"}
+
+
+def take_seat(ask: Ask) -> Change:
+    """With no seat named, the phone is the whole table's."""
+    return Change(ask.sheet, phone=replace(ask.phone, seat=ask.seat.number if "seat" in ask.params else None))
+
+
+def replace_link(ask: Ask) -> Change:
+    return Change(ask.sheet, new_links=(LINK_COLUMNS[ask.params.choice("link", LINK_COLUMNS)],))

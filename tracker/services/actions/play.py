@@ -1,0 +1,88 @@
+"""The taps of a turn."""
+
+from dataclasses import replace
+
+from tracker.rules import setup
+from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
+from tracker.rules.options import same_success
+from tracker.rules.play import apply
+from tracker.rules.sheet import Sheet
+from tracker.rules.table import Civilian, Marker
+from tracker.rules.text import Refusal, _
+from tracker.rules.timeline import Edit, Item, Op
+from tracker.services.actions.aids import resume_clock
+from tracker.services.actions.base import Ask, Change
+from tracker.services.actions.turns import check_turn
+
+
+def activate(ask: Ask) -> Change:
+    params = ask.params
+    event = Activate(
+        ask.seat.number, params.choice("marker", Marker), params.text("trooper"), params.flag("slowpoke")
+    )
+    return _record(ask, event)
+
+
+def interact(ask: Ask) -> Change:
+    return _record(
+        ask, Interact(ask.seat.number, ask.params.choice("civilian", Civilian), ask.params.flag("special"))
+    )
+
+
+def set_status(ask: Ask) -> Change:
+    return _record(ask, SetStatus(ask.seat.number, ask.params.choice("status", Status)))
+
+
+def end_turn(ask: Ask) -> Change:
+    return replace(_record(ask, EndTurn()), sheet=resume_clock(ask))
+
+
+def end_game(ask: Ask) -> Change:
+    return _record(ask, EndGame(ask.params.choice("count", Count)))
+
+
+def undo(ask: Ask) -> Change:
+    return _step(ask, Op.UNDO, ask.snapshot.timeline.to_undo)
+
+
+def redo(ask: Ask) -> Change:
+    return _step(ask, Op.REDO, ask.snapshot.timeline.to_redo)
+
+
+def back_to_setup(ask: Ask) -> Sheet:
+    if ask.snapshot.timeline.items:
+        raise Refusal("too-late", _("Play has begun. Fix anything from the log instead."))
+    stage = setup.stage_before_play(ask.sheet)
+    return replace(ask.sheet, stage=stage, started_at=None, pauses=(), effects=())
+
+
+def _record(ask: Ask, event: Event) -> Change:
+    state = check_turn(ask)
+    live = {item.id for item in ask.snapshot.timeline.live}
+    others = [entry for entry in ask.missed() if entry.seq in live]
+    for entry in others:
+        if (
+            entry.kind == Op.ADD
+            and _repeats(entry.event, event)
+            and ask.snapshot.turn_of(entry.seq) == state.turn
+        ):
+            raise ask.overtaken("already-recorded", _("That is already counted."), entry)
+    try:
+        apply(state, event)
+    except Refusal as refusal:
+        raise ask.overtaken(refusal.code, refusal.message, others[-1] if others else None) from None
+    return Change(ask.sheet, (Edit(Op.ADD, event),))
+
+
+def _repeats(earlier: Event | None, event: Event) -> bool:
+    if isinstance(earlier, Activate | Interact) and isinstance(event, Activate | Interact):
+        return same_success(earlier, event)
+    return False
+
+
+def _step(ask: Ask, op: Op, item: Item | None) -> Change:
+    """Undo and redo name their entry, so that two phones cannot take back two things between them."""
+    if item is None or item.id != ask.params.id("item"):
+        cause = next((entry for entry in reversed(ask.missed()) if entry.is_edit), None)
+        raise ask.overtaken("overtaken", _("That is no longer the latest entry."), cause)
+    return Change(ask.sheet, (Edit(op, target=item.id),))

@@ -1,0 +1,40 @@
+"""Survivors and confirmation."""
+
+from dataclasses import replace
+
+from tracker.rules.scores import owing_survivors
+from tracker.rules.sheet import Sheet, list_names
+from tracker.rules.survivors import add_up
+from tracker.rules.text import Refusal, _
+from tracker.services.actions.base import Ask
+
+
+def give_survivors(ask: Ask) -> Sheet:
+    if not ask.snapshot.finished:
+        raise Refusal("not-finished", _("The game has not ended yet."))
+    sheet = ask.sheet
+    for seat in sheet.seats:
+        field = f"survivors-{seat.number}"
+        # A field that was left as it was shown must not overwrite what another phone has entered since.
+        if field in ask.params and ask.params.raw(field) != ask.params.raw(f"shown-{seat.number}"):
+            sheet = sheet.with_seat(seat.number, surviving_points=add_up(ask.params.raw(field), field=field))
+    return sheet
+
+
+def confirm(ask: Ask) -> Sheet:
+    if ask.sheet.confirmed:
+        return ask.sheet
+    sheet = give_survivors(ask)
+    if changes := [entry for entry in ask.missed() if entry.is_edit or entry.kind == "correct"]:
+        raise ask.overtaken(
+            "overtaken", _("The result has just changed. Check it and confirm again."), changes[-1]
+        )
+    owing = [score.seat for score in owing_survivors(sheet, ask.snapshot.playing())]
+    if owing and not ask.params.flag("blanks"):
+        message = _("There is a tie, and no survivors yet for %(names)s.", names=list_names(owing))
+        raise Refusal("provisional", message)
+    return replace(sheet, confirmed=True)
+
+
+def unconfirm(ask: Ask) -> Sheet:
+    return replace(ask.sheet, confirmed=False)

@@ -1,0 +1,150 @@
+"""A draft of corrections. Each fix is a query string, so a draft travels in a link and needs no storage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import urlencode
+
+from tracker.rules import setup
+from tracker.rules.armies import army_by_name
+from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
+from tracker.rules.initiative import Pick
+from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.review import Review, review
+from tracker.rules.scores import scores
+from tracker.rules.sheet import SLOTS, Adjustment, Sheet
+from tracker.rules.table import Civilian, Marker, Zone
+from tracker.rules.text import Refusal, Text, _
+from tracker.rules.timeline import Edit, Op, Timeline
+from tracker.services.log import describe_changes, describe_edit
+from tracker.services.params import Params
+from tracker.services.snapshots import Snapshot
+from tracker.services.storage import sheet_changes
+
+MAX_FIXES = 60
+MAX_REASON_LENGTH = 200
+
+_EDIT_OPS = (Op.INSERT, Op.REPLACE, Op.REMOVE, Op.RESTORE)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    fix: str
+    sentences: list[Text]
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """In `timeline`, an item that the draft inserts has a negative id: −1 for the first step, and so on."""
+
+    steps: tuple[Step, ...]
+    sheet: Sheet
+    timeline: Timeline
+    edits: tuple[Edit, ...]
+    review: Review
+
+
+def read_draft(snapshot: Snapshot, fixes: Sequence[str]) -> Draft:
+    current = scores(snapshot.sheet, snapshot.playing())
+    if len(fixes) > MAX_FIXES:
+        raise Refusal("too-many", _("At most %(limit)d changes can be applied together.", limit=MAX_FIXES))
+    sheet, timeline = snapshot.sheet, snapshot.timeline
+    steps: list[Step] = []
+    edits: list[Edit] = []
+    for fix in fixes:
+        params = Params.parse(fix)
+        if params.raw("op") in _EDIT_OPS:
+            edit = _read_edit(params, sheet, snapshot.timeline)
+            before = timeline.item(edit.target).event if edit.target is not None else None
+            timeline = timeline.edited(edit, -len(steps) - 1)
+            edits.append(edit)
+            steps.append(Step(fix, [describe_edit(snapshot, edit, before)]))
+        else:
+            earlier, sheet = sheet, _change_sheet(params, sheet)
+            if sentences := describe_changes(sheet, sheet_changes(earlier, sheet)):
+                steps.append(Step(fix, sentences))
+    return Draft(tuple(steps), sheet, timeline, tuple(edits), review(current, sheet, timeline))
+
+
+def late_entry(snapshot: Snapshot, action: str, params: Params) -> str | None:
+    """The fix that puts a tap which came too late into the turn in which it was made."""
+    detail = {"activate": "marker", "interact": "civilian", "status": "status"}.get(action)
+    end = end_of_turn(snapshot, params.optional_number("turn"))
+    if detail is None or end is None:
+        return None
+    kept = {name: params.raw(name) for name in ("seat", "trooper", "slowpoke", "special") if name in params}
+    return urlencode({"op": Op.INSERT, "item": end, "what": f"{action}:{params.raw(detail)}", **kept})
+
+
+def end_of_turn(snapshot: Snapshot, turn: int | None) -> int | None:
+    """The timeline item that closed a turn."""
+    ends = (item.id for item in snapshot.timeline.live if isinstance(item.event, EndTurn | EndGame))
+    return next((item for item in ends if snapshot.turn_of(item) == turn), None)
+
+
+def event_code(event: Event) -> str:
+    """The value of the `what` field that stands for an event."""
+    if isinstance(event, Activate):
+        return f"activate:{event.marker}"
+    if isinstance(event, Interact):
+        return f"interact:{event.civilian}"
+    if isinstance(event, SetStatus):
+        return f"status:{event.status}"
+    return f"end-game:{event.count}" if isinstance(event, EndGame) else "end-turn"
+
+
+def possible_events(
+    seat: int, trooper: str = "", slowpoke: bool = False, special: bool = False
+) -> list[Event]:
+    return [
+        *(Activate(seat, marker, trooper, slowpoke) for marker in Marker),
+        *(Interact(seat, civilian, special, trooper) for civilian in Civilian),
+        *(SetStatus(seat, status) for status in Status),
+        EndTurn(),
+        *(EndGame(count) for count in Count),
+    ]
+
+
+def _read_edit(params: Params, sheet: Sheet, stored: Timeline) -> Edit:
+    op = params.choice("op", _EDIT_OPS)
+    at_the_end = op is Op.INSERT and not params.raw("item")
+    target = None if at_the_end else stored.item(params.id("item")).id
+    if op in (Op.REMOVE, Op.RESTORE):
+        return Edit(op, target=target)
+    details = (params.text("trooper"), params.flag("slowpoke"), params.flag("special"))
+    events = {event_code(event): event for event in possible_events(params.seat(sheet).number, *details)}
+    return Edit(op, events[params.choice("what", events)], target)
+
+
+def _change_sheet(params: Params, sheet: Sheet) -> Sheet:
+    op = params.choice("op", ("primary", "player", "adjust"))
+    if op == "primary":
+        return replace(sheet, primary=params.choice("primary", PRIMARIES))
+    seat = params.seat(sheet).number
+    if op == "adjust":
+        return sheet.with_seat(seat, adjustment=_read_adjustment(params))
+    if "name" in params:
+        sheet = setup.rename(sheet, seat, params.raw("name"))
+    if "army" in params:
+        army = army_by_name(params.text("army"))
+        sheet = sheet.with_seat(
+            seat, army=army.name if army else params.text("army"), army_id=army and army.id
+        )
+    if "secondary" in params:
+        sheet = sheet.with_seat(seat, secondary=params.choice("secondary", SECONDARIES))
+    if "zone" in params:
+        sheet = setup.assign(sheet, seat, Pick.ZONE, params.choice("zone", Zone))
+    if "initiative_slot" in params:
+        slot = params.number("initiative_slot", SLOTS[0], SLOTS[-1], _("An Initiative Slot"))
+        sheet = setup.assign(sheet, seat, Pick.INITIATIVE_SLOT, slot)
+    return sheet
+
+
+def _read_adjustment(params: Params) -> Adjustment | None:
+    primary = params.number("primary", -MAX_PRIMARY, MAX_PRIMARY, _("The change to the Primary"))
+    secondary = params.number("secondary", -MAX_SECONDARY, MAX_SECONDARY, _("The change to the Secondary"))
+    if not primary and not secondary:
+        return None
+    if not (reason := params.text("reason", MAX_REASON_LENGTH)):
+        raise Refusal("invalid-value", _("Give a reason. It is shown with the score."), field="reason")
+    return Adjustment(primary, secondary, reason)

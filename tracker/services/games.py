@@ -1,0 +1,90 @@
+"""Creating games, and moving them in and out as records."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from tracker.formats.record import Record
+from tracker.formats.record_writer import write_record
+from tracker.models import Game, Result
+from tracker.models.tokens import derived_token
+from tracker.rules.events import Event
+from tracker.rules.setup import new_sheet
+from tracker.rules.sheet import Sheet
+from tracker.rules.timeline import Op
+from tracker.services import storage
+from tracker.services.results import write_result
+from tracker.services.snapshots import snapshot_of
+from tracker.services.storage import LogEntry
+
+
+@transaction.atomic
+def create_game(sheet: Sheet, events: Sequence[tuple[Event, datetime | None]] = (), **columns: Any) -> Game:
+    """`columns` are further Game fields, such as `in_league` or `sample`."""
+    game = Game.objects.create(revision=len(events), **storage.game_columns(sheet), **columns)
+    player_ids = storage.write_seats(game.pk, sheet, (), {})
+    entries = [LogEntry(seq, Op.ADD, at, event=event) for seq, (event, at) in enumerate(events, 1)]
+    storage.write_entries(game.pk, entries, player_ids)
+    return game
+
+
+@transaction.atomic
+def rematch(game: Game) -> Game:
+    """The next game of the same players. Every phone that asks gets the same one, until that has ended."""
+    played = snapshot_of(Game.objects.select_for_update().get(pk=game.pk)).sheet
+    token = derived_token(game.play_token, "rematch")
+    while following := Game.objects.filter(play_token=token).first():
+        if not snapshot_of(following).finished:
+            return following
+        token = derived_token(token, "rematch")
+    return create_game(_rematch_sheet(played), play_token=token, sample=game.sample)
+
+
+def _rematch_sheet(played: Sheet) -> Sheet:
+    """The same players, armies and settings, with everything else to be chosen again."""
+    sheet = replace(
+        new_sheet([seat.name for seat in played.seats]),
+        points_limit=played.points_limit,
+        civilian_ph=played.civilian_ph,
+        civilian_wip=played.civilian_wip,
+        civilian_bs=played.civilian_bs,
+    )
+    for number, seat in enumerate(played.seats):
+        sheet = sheet.with_seat(number, army=seat.army, army_id=seat.army_id)
+    return sheet
+
+
+def record_of(game: Game) -> Record:
+    snapshot = snapshot_of(game)
+    results = Result.objects.filter(game=game).order_by("-version").values_list("confirmed_at", flat=True)
+    return Record(
+        snapshot.sheet,
+        tuple((item.event, item.at) for item in snapshot.timeline.live),
+        snapshot.playing(),
+        game.uid,
+        game.created_at,
+        results.first() if snapshot.sheet.confirmed else None,
+        game.sample,
+    )
+
+
+def same_contents(game: Game, record: Record) -> bool:
+    return snapshot_of(game).state is not None and write_record(record_of(game)) == write_record(record)
+
+
+@transaction.atomic
+def import_record(record: Record, *, as_copy: bool = False) -> tuple[Game, bool]:
+    """The record's game and whether it was added. A known id adds nothing, unless a copy is asked for."""
+    uid = uuid.uuid4() if as_copy or record.uid is None else record.uid
+    if known := Game.objects.filter(uid=uid).first():
+        return known, False
+    created_at = record.created_at or timezone.now()
+    game = create_game(record.sheet, record.events, uid=uid, created_at=created_at, sample=record.sample)
+    if record.confirmed_at:
+        write_result(snapshot_of(game), record.confirmed_at)
+    return game, True

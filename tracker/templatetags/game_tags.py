@@ -1,0 +1,38 @@
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+
+from tracker.rules.clock import clock_face
+from tracker.web.board import GEOMETRY
+
+register = template.Library()
+
+
+@register.simple_tag
+def table_geometry() -> dict[str, Any]:
+    return GEOMETRY
+
+
+@register.simple_tag(takes_context=True)
+def field(
+    context: template.Context, action: str, name: str, value: object = None, seat: int | None = None
+) -> str:
+    """An input's name and value. After a refusal on a page with no script, the value is what was typed."""
+    refused, invalid = context.get("refused"), False
+    if refused and (refused.action, refused.params.optional_number("seat")) == (action, seat):
+        value = refused.params.raw(name) if name in refused.params else value
+        invalid = context["refusal"].field == name
+    attributes = 'name="{}" value="{}" autocomplete="off"' + (' aria-invalid="true"' if invalid else "")
+    return format_html(attributes, name, "" if value is None else value)
+
+
+@register.filter
+def face(time: timedelta | None) -> str:
+    return "–" if time is None else clock_face(time)
+
+
+@register.filter
+def seconds(time: timedelta) -> int:
+    return int(time.total_seconds())
