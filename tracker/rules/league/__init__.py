@@ -1,0 +1,1 @@
+"""How games add up to a season."""

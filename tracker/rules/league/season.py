@@ -1,0 +1,87 @@
+"""The results of a season, as a sheet or the database gives them."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.names import name_key
+from tracker.rules.ranking import Finish
+from tracker.rules.sheet import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS
+from tracker.rules.text import Refusal, _
+
+MAX_OBJECTIVE_POINTS = MAX_PRIMARY + MAX_SECONDARY
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entrant:
+    """One person. A season has one Entrant for each, so they compare by identity."""
+
+    name: str
+    guest: bool = False
+    dropped: bool = False
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    entrant: Entrant
+    finish: Finish
+    army: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Outcome:
+    """A game that counts, or a bye, which has a single line."""
+
+    lines: tuple[Line, ...]
+    table: str = ""
+    round: str = ""
+    date: datetime.date | None = None
+    mission: str = ""
+    id: int = 0
+
+    @property
+    def is_bye(self) -> bool:
+        return len(self.lines) == 1
+
+
+@dataclass(frozen=True, slots=True)
+class Season:
+    """`outcomes` are in the order they were played."""
+
+    entrants: tuple[Entrant, ...]
+    outcomes: tuple[Outcome, ...]
+
+
+def check_table(names: Sequence[str]) -> None:
+    """A repeated name is refused with its position as the field."""
+    keys = [name_key(name) for name in names]
+    for index, key in enumerate(keys[: MAX_PLAYERS + 1]):
+        if key in keys[:index]:
+            message = _("%(name)s is in this game twice.", name=names[index])
+            raise Refusal("repeated-player", message, field=str(index))
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        raise Refusal(
+            "table-size", _("A game needs 3 or 4 players; this one has %(count)d.", count=len(names))
+        )
+
+
+def check_objective_points(points: int) -> int:
+    if not 0 <= points <= MAX_OBJECTIVE_POINTS:
+        message = _(
+            "Objective Points run from 0 to %(most)d, not %(points)d.",
+            most=MAX_OBJECTIVE_POINTS,
+            points=points,
+        )
+        raise Refusal("out-of-range", message)
+    return points
+
+
+def check_surviving_points(points: int) -> int:
+    if not 0 <= points <= MAX_ARMY_POINTS:
+        message = _(
+            "Surviving points run from 0 to %(most)d, not %(points)d.", most=MAX_ARMY_POINTS, points=points
+        )
+        raise Refusal("out-of-range", message)
+    return points

@@ -1,0 +1,123 @@
+"""A season's standings."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from tracker.rules.league.points import DEFAULT_SCALE, Scale
+from tracker.rules.league.season import Entrant, Line, Outcome, Season
+from tracker.rules.names import name_key
+from tracker.rules.ranking import places
+from tracker.rules.text import Text, _
+
+# League points, Objective Points and surviving points: the order of games and of players alike.
+Totals = tuple[Fraction, int, int]
+
+
+class TieBreak(StrEnum):
+    """How far down the order it took to place a player among those with equal league points."""
+
+    OBJECTIVE_POINTS = "objective-points"
+    SURVIVING_POINTS = "surviving-points"
+    SHARED = "shared"
+
+    @property
+    def label(self) -> Text:
+        return {
+            TieBreak.OBJECTIVE_POINTS: _("Tie-break: Objective Points"),
+            TieBreak.SURVIVING_POINTS: _("Tie-break: survivors"),
+            TieBreak.SHARED: _("Shared rank"),
+        }[self]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Award:
+    """What one game gave one player. A bye has no place."""
+
+    outcome: Outcome
+    line: Line
+    place: int | None
+    points: Fraction
+
+    @property
+    def totals(self) -> Totals:
+        _standing, objective_points, surviving_points = self.line.finish.strength
+        return (self.points, objective_points, surviving_points)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    rank: int
+    entrant: Entrant
+    totals: Totals
+    tie_break: TieBreak | None
+    awards: tuple[Award, ...]
+    counted: frozenset[Award]
+
+    @property
+    def wins(self) -> int:
+        return sum(award.place == 1 for award in self.awards)
+
+
+@dataclass(frozen=True, slots=True)
+class Standings:
+    """`rows` has the members who have played; `awards` has every game, guests included, in place order."""
+
+    rows: tuple[Row, ...]
+    awards: dict[Outcome, tuple[Award, ...]]
+    scale: Scale
+    best: int | None
+
+
+def award_points(outcome: Outcome, scale: Scale) -> tuple[Award, ...]:
+    if outcome.is_bye:
+        return (Award(outcome, outcome.lines[0], None, scale.bye),)
+    taken = places([line.finish for line in outcome.lines])
+    return tuple(
+        Award(outcome, line, place, scale.share(len(taken), place, taken.count(place)))
+        for place, line in sorted(zip(taken, outcome.lines, strict=True), key=lambda pair: pair[0])
+    )
+
+
+def best_of(awards: Sequence[Award], best: int | None) -> Sequence[Award]:
+    if best is None or len(awards) <= best:
+        return awards
+    return sorted(awards, key=lambda award: award.totals, reverse=True)[:best]
+
+
+def add_up(awards: Iterable[Award]) -> Totals:
+    points, objective_points, surviving_points = Fraction(), 0, 0
+    for award in awards:
+        more_points, more_objective, more_surviving = award.totals
+        points += more_points
+        objective_points += more_objective
+        surviving_points += more_surviving
+    return (points, objective_points, surviving_points)
+
+
+def by_entrant(games: Iterable[Iterable[Award]]) -> dict[Entrant, list[Award]]:
+    played: dict[Entrant, list[Award]] = {}
+    for awards in games:
+        for award in awards:
+            played.setdefault(award.line.entrant, []).append(award)
+    return played
+
+
+def work_out(season: Season, scale: Scale = DEFAULT_SCALE, best: int | None = None) -> Standings:
+    awards = {outcome: award_points(outcome, scale) for outcome in season.outcomes}
+    played = by_entrant(awards.values())
+    counted = {entrant: best_of(own, best) for entrant, own in played.items() if not entrant.guest}
+    totals = {entrant: add_up(own) for entrant, own in counted.items()}
+    by_name = sorted(totals, key=lambda entrant: name_key(entrant.name))
+    equal_so_far = Counter(own[:depth] for own in totals.values() for depth in (1, 2, 3))
+
+    rows: list[Row] = []
+    for position, entrant in enumerate(sorted(by_name, key=totals.__getitem__, reverse=True), 1):
+        own = totals[entrant]
+        rank = rows[-1].rank if rows and rows[-1].totals == own else position
+        tied_depth = sum(equal_so_far[own[:depth]] > 1 for depth in (1, 2, 3))
+        tie_break = (None, *TieBreak)[tied_depth]
+        rows.append(Row(rank, entrant, own, tie_break, tuple(played[entrant]), frozenset(counted[entrant])))
+    return Standings(tuple(rows), awards, scale, best)
