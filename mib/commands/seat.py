@@ -1,0 +1,71 @@
+import argparse
+import json
+import secrets
+from pathlib import Path
+
+from mib.sheets import add_sheet_arguments, print_bytes, read_file, standings_of
+from tracker.formats.roster import read_roster
+from tracker.rules.names import name_key
+from tracker.rules.seating.history import FULL_TABLE, SMALL_TABLE, History, Round
+from tracker.rules.seating.plan import seat, seat_by_standing
+from tracker.rules.text import Refusal, _
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("roster", type=Path, metavar="ROSTER", help="one name a line, or a sheet of players")
+    parser.add_argument("--rounds", type=int, default=1, metavar="N", help="rounds to plan (default: 1)")
+    parser.add_argument("--history", type=Path, metavar="SHEET", help="the results so far")
+    parser.add_argument("--by-standing", action="store_true", help="seat the leaders of --history together")
+    parser.add_argument(
+        "--prefer",
+        type=int,
+        choices=(SMALL_TABLE, FULL_TABLE),
+        default=FULL_TABLE,
+        help="table size (default: 4)",
+    )
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same tables")
+    parser.add_argument("--format", choices=("table", "json"), default="table")
+    add_sheet_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.by_standing and (not args.history or args.rounds != 1):
+        raise Refusal("invalid-options", _("--by-standing seats one round, and needs --history SHEET."))
+    names = {
+        name_key(entrant.name): entrant.name
+        for entrant in read_roster(read_file(args.roster))
+        if not entrant.dropped
+    }
+    history: History[str] = History()
+    standing: list[str] = []
+    if args.history:
+        standings = standings_of(args.history, args)
+        standing = [name_key(row.entrant.name) for row in standings.rows]
+        history = History([name_key(line.entrant.name) for line in game.lines] for game in standings.awards)
+
+    seed = secrets.randbelow(1_000_000) if args.seed is None else args.seed
+    if args.by_standing:
+        planned = [seat_by_standing(list(names), standing, history, args.prefer)]
+    else:
+        planned = seat(list(names), history, rounds=args.rounds, prefer=args.prefer, seed=seed)
+    repeats = history.repeats_in(table for each in planned for table in each.tables)
+    rounds = [
+        Round([[names[key] for key in table] for table in each.tables], [names[key] for key in each.byes])
+        for each in planned
+    ]
+    print_bytes((_as_json if args.format == "json" else _as_table)(rounds, repeats, seed).encode())
+    return 0
+
+
+def _as_json(rounds: list[Round[str]], repeats: int, seed: int) -> str:
+    listed = [{"tables": each.tables, "byes": each.byes} for each in rounds]
+    return json.dumps({"rounds": listed, "repeats": repeats, "seed": seed}, ensure_ascii=False) + "\n"
+
+
+def _as_table(rounds: list[Round[str]], repeats: int, seed: int) -> str:
+    lines = []
+    for number, each in enumerate(rounds, 1):
+        lines.append(f"Round {number}")
+        lines += [f"  Table {index}: {' | '.join(table)}" for index, table in enumerate(each.tables, 1)]
+        lines += [f"  Bye: {name}" for name in each.byes]
+    return "\n".join([*lines, f"Repeat meetings: {repeats}. Seed: {seed}.", ""])

@@ -1,0 +1,166 @@
+"""Standings and results as CSV, XLSX, JSON, Markdown and text. All take their figures from `entries`."""
+
+import datetime
+import json
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from tracker.formats.columns import Column
+from tracker.formats.results_sheet import BYE
+from tracker.formats.spreadsheet import csv_bytes, xlsx_bytes
+from tracker.rules.league.points import figure
+from tracker.rules.league.standings import Row, Standings
+from tracker.rules.missions import PRIMARIES
+from tracker.rules.text import _
+
+Cell = str | int | Decimal | datetime.date | None
+
+_STANDINGS_HEADER = (
+    *("rank", "player", "games", "league points", "objective points", "surviving points"),
+    *("wins", "tie-break", "dropped out"),
+)
+_RESULTS_HEADER = (
+    *(Column.GAME, Column.ROUND, Column.DATE, Column.MISSION, Column.PLAYER, Column.ARMY),
+    *(Column.OBJECTIVE_POINTS, Column.SURVIVING_POINTS, Column.CONCEDED, Column.GUEST, Column.DROPPED),
+    *("place", "league points"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A row of the standings as it is printed."""
+
+    rank: int
+    player: str
+    games: int
+    league_points: int | Decimal
+    objective_points: int
+    surviving_points: int
+    row: Row
+
+
+def entries(standings: Standings) -> list[Entry]:
+    return [
+        Entry(row.rank, row.entrant.name, len(row.awards), figure(row.totals[0]), *row.totals[1:], row)
+        for row in standings.rows
+    ]
+
+
+def mission_name(mission: str) -> str:
+    """A sheet can name a mission that the tracker does not know."""
+    return str(PRIMARIES[mission].name) if mission in PRIMARIES else mission
+
+
+def standings_csv(standings: Standings) -> bytes:
+    return csv_bytes(_standings_rows(standings))
+
+
+def results_csv(standings: Standings) -> bytes:
+    return csv_bytes(_results_rows(standings))
+
+
+def standings_xlsx(standings: Standings) -> bytes:
+    return xlsx_bytes({"Standings": _standings_rows(standings), "Results": _results_rows(standings)})
+
+
+def standings_json(standings: Standings, **about: object) -> bytes:
+    rows = [
+        {
+            "rank": entry.rank,
+            "player": entry.player,
+            "games": entry.games,
+            "league_points": entry.league_points,
+            "objective_points": entry.objective_points,
+            "surviving_points": entry.surviving_points,
+            "wins": entry.row.wins,
+            "tie_break": entry.row.tie_break,
+            "dropped_out": entry.row.entrant.dropped,
+        }
+        for entry in entries(standings)
+    ]
+    document = {**about, "scale": str(standings.scale), "best": standings.best, "standings": rows}
+    return (json.dumps(document, indent=2, ensure_ascii=False, default=float) + "\n").encode()
+
+
+def standings_markdown(standings: Standings, title: str, subtitle: str) -> bytes:
+    """A line per player, because chat apps do not draw Markdown tables, and they renumber Markdown lists."""
+    lines = [f"**{_plain(title)}**", _plain(subtitle), ""]
+    for entry in entries(standings):
+        line = _(
+            "**%(rank)d. %(player)s: %(points)s** "
+            "(played %(games)d, %(objective)d OP, %(surviving)d survivors)",
+            rank=entry.rank,
+            player=_plain(entry.player),
+            points=entry.league_points,
+            games=entry.games,
+            objective=entry.objective_points,
+            surviving=entry.surviving_points,
+        )
+        lines.append(" · ".join([str(line), *_notes(entry.row)]))
+    return "".join(f"{line}  \n" if line else "\n" for line in lines).encode()
+
+
+def standings_text(standings: Standings) -> str:
+    header = ("Rank", "Player", "Games", "League points", "Objective Points", "Surviving points", "")
+    rows = [(*_figures(entry), ", ".join(_notes(entry.row))) for entry in entries(standings)]
+    cells = [header, *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ("  ".join(map("{:{}{}}".format, row, "><>>>><", widths)).rstrip() for row in cells)
+    return "\n".join(lines) + "\n"
+
+
+def _figures(entry: Entry) -> tuple[Cell, ...]:
+    return (
+        entry.rank,
+        entry.player,
+        entry.games,
+        entry.league_points,
+        entry.objective_points,
+        entry.surviving_points,
+    )
+
+
+def _notes(row: Row) -> list[str]:
+    notes = [row.tie_break and row.tie_break.label, row.entrant.dropped and _("Dropped out")]
+    return [str(note) for note in notes if note]
+
+
+def _plain(text: str) -> str:
+    """Escaped for Markdown, with a word joiner after @ so that a name cannot call a whole channel."""
+    return re.sub(r"([\\`*_~|\[\]<>#&])", r"\\\1", text).replace("@", "@\u2060")
+
+
+def _yes(value: bool) -> str:
+    return "yes" if value else ""
+
+
+def _standings_rows(standings: Standings) -> list[tuple[Cell, ...]]:
+    return [
+        _STANDINGS_HEADER,
+        *(
+            (
+                *_figures(entry),
+                entry.row.wins,
+                (entry.row.tie_break or "").replace("-", " "),
+                _yes(entry.row.entrant.dropped),
+            )
+            for entry in entries(standings)
+        ),
+    ]
+
+
+def _results_rows(standings: Standings) -> list[tuple[Cell, ...]]:
+    rows: list[tuple[Cell, ...]] = [tuple(map(str, _RESULTS_HEADER))]
+    number = 0
+    for outcome, awards in standings.awards.items():
+        # Games are numbered through the season, so that they stay apart whatever their round and date.
+        number += not outcome.is_bye
+        night = int(outcome.round) if re.fullmatch(r"[0-9]{1,9}", outcome.round) else outcome.round
+        game = (BYE if outcome.is_bye else number, night, outcome.date, mission_name(outcome.mission))
+        for award in awards:
+            line, entrant = award.line, award.line.entrant
+            points = (None, None) if outcome.is_bye else award.totals[1:]
+            flags = map(_yes, (line.finish.conceded, entrant.guest, entrant.dropped))
+            rows.append((*game, entrant.name, line.army, *points, *flags, award.place, figure(award.points)))
+    return rows
