@@ -1,6 +1,8 @@
-from tracker.models.accounts import Organiser
+from tracker.models.accounts import Invitation, Organiser
 from tracker.models.entries import CivilianInteraction, Entry, ObjectiveActivation
 from tracker.models.games import Game, Phone, Player
+from tracker.models.leagues import League, Member, Night
+from tracker.models.matches import LeagueChange, Match, MatchLine, MatchResult, MatchSeat
 from tracker.models.results import Result, ResultLine
 from tracker.models.site import SigningKey
 
@@ -8,6 +10,15 @@ __all__ = [
     "CivilianInteraction",
     "Entry",
     "Game",
+    "Invitation",
+    "League",
+    "LeagueChange",
+    "Match",
+    "MatchLine",
+    "MatchResult",
+    "MatchSeat",
+    "Member",
+    "Night",
     "ObjectiveActivation",
     "Organiser",
     "Phone",

@@ -1,5 +1,20 @@
 from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from tracker.models.tokens import new_token
 
 
 class Organiser(AbstractUser):
     """The only kind of account. A superuser is the site's owner."""
+
+
+class Invitation(models.Model):
+    """A link that makes one account, or adds one organiser to `league`. It is deleted when used."""
+
+    token = models.CharField(max_length=32, default=new_token, unique=True)
+    league = models.ForeignKey("tracker.League", models.CASCADE, null=True, related_name="invitations")
+    invited_by = models.ForeignKey(Organiser, models.CASCADE, related_name="invitations")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"

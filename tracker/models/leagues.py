@@ -1,0 +1,68 @@
+from django.db import models
+from django.utils import timezone
+
+from tracker.models.accounts import Organiser
+from tracker.models.tokens import new_token
+from tracker.rules.league.points import DEFAULT_SCALE_TEXT
+from tracker.rules.names import MAX_NAME_LENGTH
+from tracker.rules.sheet import DEFAULT_CIVILIAN, DEFAULT_POINTS_LIMIT
+
+
+class League(models.Model):
+    """One season. Its row is locked by every write to it."""
+
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    # Made from the first name and kept, so that links outlive a renaming.
+    slug = models.SlugField(max_length=70, unique=True)
+    members_token = models.CharField(max_length=32, default=new_token, unique=True)
+    organisers = models.ManyToManyField(Organiser, related_name="leagues")
+    revision = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    sample = models.BooleanField(default=False)
+
+    time_zone = models.CharField(max_length=60, default="UTC")
+    scale = models.CharField(max_length=70, default=DEFAULT_SCALE_TEXT)
+    best = models.PositiveSmallIntegerField(null=True, blank=True)
+    points_limit = models.PositiveSmallIntegerField(default=DEFAULT_POINTS_LIMIT)
+    civilian_ph = models.PositiveSmallIntegerField(default=DEFAULT_CIVILIAN["PH"])
+    civilian_wip = models.PositiveSmallIntegerField(default=DEFAULT_CIVILIAN["WIP"])
+    civilian_bs = models.PositiveSmallIntegerField(default=DEFAULT_CIVILIAN["BS"])
+    next_night = models.DateField(null=True, blank=True)
+    # {"first": night number, "rounds": [{"tables": [[member id]], "byes": [member id]}]}
+    plan = models.JSONField(null=True)
+
+    closed_at = models.DateTimeField(null=True)
+    # The figures at closing, by id and with no names, so that no later release can change them.
+    frozen = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Member(models.Model):
+    """Someone on a roster. A merge only sets `merged_into`, so clearing that undoes it."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="members")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    guest = models.BooleanField(default=False)
+    dropped = models.BooleanField(default=False)
+    merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="duplicates")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Night(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="nights")
+    number = models.PositiveIntegerField()
+    # Unknown for a round imported from a sheet without dates.
+    date = models.DateField(null=True)
+    primary = models.CharField(max_length=40, blank=True)
+    closed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["league", "number"], name="one_night_per_number")]
+
+    def __str__(self) -> str:
+        return f"Night {self.number}"

@@ -1,0 +1,123 @@
+from django.db import models
+from django.utils import timezone
+
+from tracker.models.accounts import Organiser
+from tracker.models.games import Game, Player
+from tracker.models.leagues import League, Member, Night
+from tracker.rules.names import MAX_NAME_LENGTH
+
+MAX_REASON_LENGTH = 200
+
+
+class Match(models.Model):
+    """A game as its league sees it: a table of a night, a game played elsewhere, or a bye."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="matches")
+    night = models.ForeignKey(Night, models.CASCADE, null=True, related_name="matches")
+    table = models.PositiveIntegerField(null=True)
+    date = models.DateField(null=True)
+    bye = models.BooleanField(default=False)
+    void = models.BooleanField(default=False)
+    game = models.OneToOneField(Game, models.RESTRICT, null=True, related_name="match")
+    # What it came from (a form, a sheet's rows, a game's id), so that the same thing sent twice counts once.
+    origin = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Match {self.pk}"
+
+
+class MatchSeat(models.Model):
+    """Who was put at a table, and which of its game's players they are."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    member = models.ForeignKey(Member, models.RESTRICT, related_name="seats")
+    player = models.OneToOneField(Player, models.CASCADE, related_name="league_seat")
+
+    def __str__(self) -> str:
+        return f"Seat {self.pk}"
+
+
+class MatchResult(models.Model):
+    """One version of a match's figures. Only its status ever changes."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        COUNTED = "counted"
+        REPLACED = "replaced"
+        REJECTED = "rejected"
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="results")
+    status = models.CharField(max_length=10, choices=Status)
+    # A Primary's slug, or whatever an imported sheet called the mission.
+    mission = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["match", "status"],
+                condition=models.Q(status__in=["waiting", "counted"]),
+                name="one_counted_and_one_waiting_result",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Result {self.pk} ({self.status})"
+
+
+class MatchLine(models.Model):
+    result = models.ForeignKey(MatchResult, models.CASCADE, related_name="lines")
+    member = models.ForeignKey(Member, models.RESTRICT, related_name="lines")
+    army = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    objective_points = models.PositiveSmallIntegerField()
+    surviving_points = models.PositiveSmallIntegerField()
+    conceded = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Line {self.pk}"
+
+
+class LeagueChange(models.Model):
+    """One line of a league's public history. It names people only by reference, so renaming reaches it."""
+
+    class Kind(models.TextChoices):
+        TRACKED = "tracked"
+        ENTERED = "entered"
+        SUBMITTED = "submitted"
+        CORRECTED = "corrected"
+        APPROVED = "approved"
+        REJECTED = "rejected"
+        AMENDED = "amended"
+        VOIDED = "voided"
+        RESTORED = "restored"
+        IMPORTED = "imported"
+        MERGED = "merged"
+        UNMERGED = "unmerged"
+        RESCORED = "rescored"
+        CLOSED = "closed"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="changes")
+    kind = models.CharField(max_length=20, choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    # Empty when players did it.
+    by = models.ForeignKey(Organiser, models.RESTRICT, null=True, related_name="+")
+    reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="changes")
+    result = models.ForeignKey(MatchResult, models.CASCADE, null=True, related_name="+")
+    # The result that counted until then.
+    previous = models.ForeignKey(MatchResult, models.CASCADE, null=True, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    other_member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    figures = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Change {self.pk}: {self.kind}"
