@@ -19,8 +19,9 @@ class Secondary:
     attribute: str
     roll: Text
     special: Text
-    # What may help an ordinary attempt: the source of a MOD, and the dice that a Specialist rolls.
+    # What may help an ordinary attempt: a MOD's source and usual sizes, and the dice that a Specialist rolls.
     mod_from: Text | None = None
+    usual_mods: tuple[int, ...] = ()
     specialist_dice: int = 1
     # The Special is always one die with no help. It takes this MOD, or a trooper no better than the Civilian.
     special_mod: int = 0

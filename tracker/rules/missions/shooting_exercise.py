@@ -7,8 +7,9 @@ SHOOTING_EXERCISE = Secondary(
     slug="shooting-exercise",
     name=_("Shooting Exercise"),
     attribute="BS",
-    roll=_("Face to Face on BS. You may use a weapon's MOD at 20″; the Civilian gets none."),
-    special=_("Rolled with a Pistol's −%(mod)d", mod=-PISTOL_MOD),
-    mod_from=_("Weapon at 20″"),
+    roll=_("BS against BS. Only you can add a MOD: that of one of your weapons for 20″."),
+    special=_("Won despite a Pistol's −%(mod)d", mod=-PISTOL_MOD),
+    mod_from=_("Weapon"),
+    usual_mods=(3, -3),
     special_mod=PISTOL_MOD,
 )

@@ -5,8 +5,8 @@ STARE_CONTEST = Secondary(
     slug="stare-contest",
     name=_("Stare Contest"),
     attribute="WIP",
-    roll=_("Face to Face on WIP. A Specialist may roll two dice."),
-    special=_("WIP no higher than the Civilian's, and only one die"),
+    roll=_("WIP against WIP. Specialists can throw two dice."),
+    special=_("Won on a single die, by a trooper whose WIP is at most the Civilian's"),
     specialist_dice=2,
     special_needs_underdog=True,
 )

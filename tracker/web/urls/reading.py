@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+"""Pages that only tell: the rules, the odds and the story of a game."""
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+
+from tracker.web.views import odds, reference
+
+urlpatterns = [
+    path("odds/", odds.odds_page, name="odds"),
+    path("odds/panel/", odds.odds_panel, name="odds-panel"),
+    path("rules/", reference.rules, name="rules"),
+    path("rules/<slug:slug>/sheet/", reference.score_sheet, name="rules-sheet"),
+]
