@@ -1,0 +1,74 @@
+"""The odds, the rules, the paper sheets and the story, in a browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible
+from tracker.rules.missions import PRIMARIES
+
+MAKE_GAME = """
+from tests.rules.stories import timed, told_events, told_sheet
+from tracker.services.games import create_game
+sheet = told_sheet().with_seat(3, name="Jade " + "W" * 55)
+print(create_game(sheet, timed(told_events())).watch_token)
+"""
+
+
+@pytest.fixture
+def story(site):
+    return f"{site.url}/w/{site.python(MAKE_GAME).strip()}/story/"
+
+
+def test_the_odds_follow_typing_and_the_panel_follows_taps(site, phone):
+    page = phone()
+    page.goto(f"{site.url}/odds/?value=13&dice=2&civilian=11")
+    chance = page.locator(".chances .figure").first
+    expect(chance).to_have_text("68.9%")
+    page.get_by_label("Dice").fill("0")
+    expect(page.locator("#id_dice_error")).to_contain_text("1 to 6")
+    assert_accessible(page)
+    page.get_by_label("Dice").fill("1")
+    expect(chance).to_have_text("48.0%")
+    expect(page.locator("#id_dice_error")).to_be_empty()
+
+    panel = "/odds/panel/?primary=charlie-foxtrot&secondary=stare-contest&civilian=11"
+    page.evaluate("url => htmx.ajax('GET', url, '#chances')", panel)
+    page.get_by_role("button", name="11").click()
+    expect(page.get_by_role("row", name=re.compile("^Special "))).to_contain_text("38.5%")
+    assert_accessible(page)
+
+
+def test_the_rules_are_accessible_and_each_sheet_prints_on_one_page(site, phone):
+    page = phone()
+    page.goto(f"{site.url}/rules/")
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        assert_accessible(page)
+    for slug in PRIMARIES:
+        page.goto(f"{site.url}/rules/{slug}/sheet/")
+        expect(page.get_by_role("button", name="Print")).to_be_visible()
+        assert_accessible(page)
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1, (slug, paper)
+
+
+def test_the_replay_steps_in_place_and_also_without_javascript(story, phone):
+    page = phone(color_scheme="dark")
+    page.goto(story)
+    caption = page.locator("#replay-caption")
+    page.get_by_role("link", name="Next").click()
+    expect(caption).to_contain_text("Red activated North")
+    page.get_by_label("Step").fill("3")
+    expect(caption).to_contain_text("Blue activated North")
+    page.get_by_role("link", name="Back").click()
+    expect(caption).to_contain_text("Red activated West")
+    assert page.url == story
+    page.get_by_text("The figures").click()
+    assert_accessible(page)
+
+    plain = phone(java_script_enabled=False)
+    plain.goto(story)
+    plain.get_by_role("link", name="Next").click()
+    expect(plain.locator("#replay-caption")).to_contain_text("Red activated North")

@@ -1,0 +1,69 @@
+"""A game looked back on: the points turn by turn, and the moments that a replay steps through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tracker.rules.events import EndTurn, Event
+from tracker.rules.missions.base import ROUNDS
+from tracker.rules.play import Award, Replay, State
+from tracker.rules.scores import Score, scores, standings
+from tracker.rules.sheet import Sheet, list_names
+from tracker.rules.text import Text, _
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """The table just after `event`, which is None for the opening. `awards` are what the event scored."""
+
+    event: Event | None
+    state: State
+    scores: list[Score]
+    awards: tuple[Award, ...] = ()
+
+
+def headline(sheet: Sheet, state: State | None) -> Text:
+    """The game in a few words. It names no winner while missing survivors could change who that is."""
+    if state is None:
+        return _("Setting up the table")
+    if not state.finished:
+        return _("Round %(round)d of %(rounds)d", round=state.round, rounds=ROUNDS)
+    table = standings(sheet, state)
+    top = table[0].score
+    level = [row.score for row in table if row.score.total == top.total and not row.score.finish.conceded]
+    if len(level) > 1 and not sheet.confirmed and any(score.owes_survivors for score in level):
+        return _("Level on points: survivors will decide")
+    winners = [row.score.seat for row in table if row.place == 1]
+    if len(winners) == 1:
+        return _("%(name)s wins", name=top.seat.name)
+    return _("%(names)s share first place", names=list_names(winners))
+
+
+def points_by_turn(sheet: Sheet, state: State) -> dict[int, list[int]]:
+    """Each seat's total before the first turn and after every turn so far.
+
+    Adjustments belong to no turn, so they come in at the end, and the last figure is always the score.
+    """
+    unadjusted = sheet.with_every_seat(adjustment=None)
+    tables = [scores(unadjusted, _before_turn(state, turn)) for turn in range(state.turn + 1)]
+    tables.append(scores(sheet, state))
+    return {player.seat: [table[at].total for table in tables] for at, player in enumerate(state.players)}
+
+
+def moments(sheet: Sheet, replay: Replay, events: Sequence[Event]) -> list[Moment]:
+    """The opening, then every event but the End Turns that play went on from, which show nothing new."""
+    unadjusted = sheet.with_every_seat(adjustment=None)
+    told = [Moment(None, replay.states[0], scores(unadjusted, replay.states[0]))]
+    for event, before, after in zip(events, replay.states, replay.states[1:], strict=False):
+        if after.finished or not isinstance(event, EndTurn):
+            awards = after.player(before.active.seat).awards[len(before.active.awards) :]
+            told.append(Moment(event, after, scores(unadjusted, after), awards))
+    told[-1] = replace(told[-1], scores=scores(sheet, replay.state))
+    return told
+
+
+def _before_turn(state: State, turn: int) -> State:
+    players = tuple(
+        replace(player, awards=tuple(award for award in player.awards if award.turn < turn))
+        for player in state.players
+    )
+    return replace(state, players=players)
