@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from tracker.formats.record import FORMAT, VERSION, Record, standings_json
+from tracker.formats.record import FORMAT, MAX_BYTES, VERSION, Record, standings_json
 from tracker.formats.sheet_fields import SEAT_READERS, SHEET_READERS, plain
 from tracker.rules.events import Activate, EndGame, EndTurn, Event, Interact
 from tracker.rules.initiative import values_revealed
@@ -13,7 +13,7 @@ from tracker.rules.secrecy import as_seen_by
 from tracker.rules.sheet import Seat, Secret, Sheet
 
 
-def write_record(record: Record) -> bytes:
+def write_record(record: Record, *, compact: bool = False) -> bytes:
     sheet = as_seen_by(record.sheet, None, finished=record.state.finished)
     if not values_revealed(sheet):
         sheet = sheet.with_every_seat(noted_value=None)
@@ -36,7 +36,10 @@ def write_record(record: Record) -> bytes:
         "events": [_event(sheet, event, at) for event, at in record.events],
         "app": app,
     }
-    return json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n"
+    layout: dict[str, Any] = {"separators": (",", ":")} if compact else {"indent": 1}
+    content = json.dumps(document, ensure_ascii=False, **layout).encode()
+    # Indentation must not take a record past the size that can be read back.
+    return content if compact or len(content) <= MAX_BYTES else write_record(record, compact=True)
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:

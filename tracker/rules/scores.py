@@ -23,6 +23,11 @@ class Score:
         return self.primary + self.secondary
 
     @property
+    def adjusted_by(self) -> int:
+        """What the table's adjustment really changed, once the limits are applied."""
+        return self.total - sum(award.objective.points for award in self.player.awards)
+
+    @property
     def surviving_points(self) -> int:
         return 0 if self.player.status.is_out else self.seat.surviving_points or 0
 

@@ -69,6 +69,13 @@ def go_to(sheet: Sheet, stage: Stage) -> Sheet:
     return replace(sheet, stage=stage)
 
 
+def reached_stages(sheet: Sheet) -> tuple[Stage, ...]:
+    """The steps of set-up that can be looked at and changed now."""
+    if sheet.stage in GUIDED_STAGES:
+        return GUIDED_STAGES[: GUIDED_STAGES.index(sheet.stage) + 1]
+    return (Stage.TABLE, Stage.MISSIONS, Stage.QUICK) if sheet.stage is Stage.QUICK else ()
+
+
 def stage_before_play(sheet: Sheet) -> Stage:
     return Stage.DEPLOYMENT if initiative.is_complete(sheet) else Stage.QUICK
 

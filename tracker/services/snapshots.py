@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -68,12 +68,16 @@ def snapshot_of(game: Game) -> Snapshot:
     return snapshot_at(game.pk, game.revision, game.updated_at)
 
 
+def snapshots_of(games: Sequence[Game]) -> dict[int, Snapshot]:
+    """By game id, in a number of queries that does not depend on how many there are."""
+    found = {game.pk: hit for game in games if (hit := _cached(game.pk, game.revision, game.updated_at))}
+    return found | _load({game.pk for game in games} - found.keys())
+
+
 def snapshot_at(game_id: int, revision: int, updated_at: datetime) -> Snapshot:
-    # The time tells two histories apart that reached the same revision, as after a restore.
-    cached = _cache.get(game_id)
-    if cached and (cached.revision, cached.updated_at) == (revision, updated_at):
-        return cached
-    return remember(_load(game_id))
+    if snapshot := _cached(game_id, revision, updated_at) or _load({game_id}).get(game_id):
+        return snapshot
+    raise Game.DoesNotExist
 
 
 def replay_of(sheet: Sheet, events: list[Event]) -> Replay | None:
@@ -94,15 +98,28 @@ def remember(snapshot: Snapshot) -> Snapshot:
     return snapshot
 
 
-def _load(game_id: int) -> Snapshot:
-    while True:
-        game = Game.objects.get(pk=game_id)
-        players = list(game.players.all())
-        entries = storage.read_entries(game)
-        phones = storage.read_phones(game)
-        # Readers take no lock, so a write between these queries means reading again.
-        if Game.objects.filter(pk=game_id, revision=game.revision, updated_at=game.updated_at).exists():
-            break
+def _cached(game_id: int, revision: int, updated_at: datetime) -> Snapshot | None:
+    # The time tells two histories apart that reached the same revision, as after a restore.
+    cached = _cache.get(game_id)
+    return cached if cached and (cached.revision, cached.updated_at) == (revision, updated_at) else None
+
+
+def _load(ids: set[int]) -> dict[int, Snapshot]:
+    loaded = {}
+    while ids:
+        rows = Game.objects.filter(pk__in=ids)
+        games = list(rows.prefetch_related("players", "phones", storage.entries_with_details()))
+        # Readers take no lock, so a game that was written between these queries is read again.
+        current = {pk: version for pk, *version in rows.values_list("pk", "revision", "updated_at")}
+        for game in games:
+            if current.get(game.pk) == [game.revision, game.updated_at]:
+                loaded[game.pk] = remember(_assemble(game))
+        ids = current.keys() - loaded.keys()
+    return loaded
+
+
+def _assemble(game: Game) -> Snapshot:
+    players, entries = list(game.players.all()), storage.read_entries(game)
     sheet = storage.read_sheet(game, players)
     timeline = Timeline()
     for entry in entries:
@@ -116,6 +133,6 @@ def _load(game_id: int) -> Snapshot:
         timeline,
         replay_of(sheet, timeline.events),
         entries,
-        phones,
+        storage.read_phones(game),
         {player.number: player.pk for player in players},
     )

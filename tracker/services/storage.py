@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Prefetch
+
 from tracker.formats.json_nodes import Node
 from tracker.formats.sheet_fields import SEAT_READERS, SHEET_READERS, Reader, plain, read_adjustment
 from tracker.models import CivilianInteraction, Entry, Game, ObjectiveActivation, Player
@@ -128,6 +130,11 @@ def read_phones(game: Game) -> dict[str, Device]:
     return {phone.device: Device(phone.number, phone.seat) for phone in game.phones.all()}
 
 
+def entries_with_details() -> "Prefetch[str]":
+    """What `read_entries` needs, to be fetched with the games."""
+    return Prefetch("entries", Entry.objects.select_related("activation__player", "interaction__player"))
+
+
 def read_entries(game: Game) -> tuple[LogEntry, ...]:
     return tuple(
         LogEntry(
@@ -140,7 +147,7 @@ def read_entries(game: Game) -> tuple[LogEntry, ...]:
             row.data,
             row.request_key,
         )
-        for row in game.entries.select_related("activation__player", "interaction__player")
+        for row in game.entries.all()
     )
 
 

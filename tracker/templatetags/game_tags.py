@@ -17,11 +17,11 @@ def table_geometry() -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def field(
-    context: template.Context, action: str, name: str, value: object = None, seat: int | None = None
+    context: template.Context, actions: str, name: str, value: object = None, seat: int | None = None
 ) -> str:
     """An input's name and value. After a refusal on a page with no script, the value is what was typed."""
     refused, invalid = context.get("refused"), False
-    if refused and (refused.action, refused.params.optional_number("seat")) == (action, seat):
+    if refused and refused.action in actions.split() and refused.params.optional_number("seat") == seat:
         value = refused.params.raw(name) if name in refused.params else value
         invalid = context["refusal"].field == name
     attributes = 'name="{}" value="{}" autocomplete="off"' + (' aria-invalid="true"' if invalid else "")
@@ -36,3 +36,8 @@ def face(time: timedelta | None) -> str:
 @register.filter
 def seconds(time: timedelta) -> int:
     return int(time.total_seconds())
+
+
+@register.filter
+def minutes(time: timedelta) -> int:
+    return round(time.total_seconds() / 60)

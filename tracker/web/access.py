@@ -52,7 +52,7 @@ class Visit:
 
     @property
     def path(self) -> str:
-        return reverse("game" if self.can_play else "watch", args=[self.token])
+        return link_to(self.game, can_play=self.can_play)
 
     @property
     def stream(self) -> str:
@@ -75,6 +75,10 @@ def play_view(view: GameView[P]) -> LinkView:
 def watch_view(view: GameView[P]) -> LinkView:
     """The view gets a read-only Visit in place of the `token` of a watch link."""
     return _guard(view, can_play=False)
+
+
+def link_to(game: Game, *, can_play: bool) -> str:
+    return reverse("game", args=[game.play_token]) if can_play else reverse("watch", args=[game.watch_token])
 
 
 def may_create_games(request: HttpRequest) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tracker.rules import table
 from tracker.rules.events import Status
 from tracker.rules.options import holders
-from tracker.rules.play import State
+from tracker.rules.play import PlayerState, State
 from tracker.rules.sheet import Seat, Sheet
 from tracker.rules.table import Civilian, Designation, Marker, Zone
 from tracker.rules.text import Text
@@ -25,7 +25,7 @@ class ZoneArea:
 class MarkerSpot:
     marker: Marker
     designation: Designation | None
-    holders: tuple[Seat, ...]
+    holders: tuple[PlayerState, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ def board(sheet: Sheet | None = None, state: State | None = None, viewpoint: Zon
             MarkerSpot(
                 marker,
                 table.designation(viewpoint, marker) if viewpoint else None,
-                tuple(sheet.seat(player.seat) for player in holders(state, marker)) if state else (),
+                holders(state, marker) if state else (),
             )
             for marker in Marker
         ),

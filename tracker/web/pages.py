@@ -55,7 +55,10 @@ def respond(request: HttpRequest, visit: Visit, screen_for: Callable[[Visit], Sc
         )
         return response
     if is_htmx(request):
-        return _render(request, visit, screen_for(visit))
+        response = _render(request, visit, screen_for(visit))
+        # A Wi-Fi sign-in page also answers 200, so the script waits to see its own key.
+        response["X-Stored"] = command.key or ""
+        return response
     response = HttpResponseRedirect(visit.path if "leave" in request.POST else request.path, status=303)
     browser.remember(request, response, visit.token)
     return response

@@ -1,3 +1,23 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tracker.web.views import fixes, games, home, records
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("new/", home.new_game, name="new-game"),
+    path("forget/", home.forget_game, name="forget-game"),
+    path("import/", records.import_game, name="import-game"),
+    path("g/<str:token>/", games.game, name="game"),
+    path("g/<str:token>/setup/<slug:step>/", games.setup_step, name="setup-step"),
+    path("g/<str:token>/join/", games.join, name="join"),
+    path("g/<str:token>/share/", games.share, name="share"),
+    path("g/<str:token>/links/", games.replace_link, name="replace-link"),
+    path("g/<str:token>/log/", games.log, name="log"),
+    path("g/<str:token>/fix/", fixes.fix, name="fix"),
+    path("g/<str:token>/rematch/", home.rematch, name="rematch"),
+    path("g/<str:token>/record.json", records.play_record, name="game-record"),
+    path("g/<str:token>/result.csv", records.play_csv, name="game-csv"),
+    path("w/<str:token>/", games.watch, name="watch"),
+    path("w/<str:token>/record.json", records.watch_record, name="watch-record"),
+    path("w/<str:token>/result.csv", records.watch_csv, name="watch-csv"),
+]

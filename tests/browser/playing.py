@@ -1,0 +1,71 @@
+"""Steps that several browser tests take, in a player's terms."""
+
+from playwright.sync_api import expect
+
+NAMES = ("Red", "Blue", "Gold", "Jade")
+
+
+def settled(page):
+    """Wait until the server has answered every tap."""
+    expect(page.locator("#taps .unsent")).to_have_count(0)
+
+
+def press(page, name, within="body", exact=True):
+    page.locator(within).get_by_role("button", name=name, exact=exact).click()
+    settled(page)
+
+
+def unfold(page, panel):
+    if page.locator(panel).get_attribute("open") is None:
+        page.locator(f"{panel} > summary").click()
+
+
+def enter_names(page, site, names, button="Set up the game"):
+    page.goto(site.url)
+    for number, name in enumerate(names, 1):
+        page.get_by_label(f"Player {number}").fill(name)
+    page.get_by_role("button", name=button).click()
+    expect(page.locator("#link-state")).to_have_text("Live")
+
+
+def quick_game(page, site, primary="Charlie Foxtrot", names=NAMES):
+    """Zones run clockwise from the north-west, and slots follow the names."""
+    enter_names(page, site, names, "We're already set up")
+    press(page, primary)
+    for seat in range(len(names)):
+        press(page, "Arm Wrestling", f"#seat-{seat}")
+    press(page, "Start round 1")
+    expect_turn(page, names[0])
+    return page.url
+
+
+def tap(page, target, answer=None):
+    """A marker (N, E, S, W, C) or a Civilian (A, B), without waiting for the server."""
+    page.locator(f"#civilian-{target}" if target in "AB" else f"#marker-{target}").click()
+    if answer:
+        page.locator(".sheet:popover-open").get_by_role("button").filter(has_text=answer).first.click()
+
+
+def score(page, target, answer=None):
+    tap(page, target, answer)
+    settled(page)
+
+
+def end_turn(page, times=1):
+    for _ in range(times):
+        page.locator("#end-turn").click()
+        settled(page)
+
+
+def expect_turn(page, name):
+    expect(page.locator("#banner h2")).to_contain_text(name)
+
+
+def expect_scores(page, *totals):
+    expect(page.locator(".score > b")).to_have_text([str(total) for total in totals])
+
+
+def expect_standings(page, *rows):
+    """Rows of name and total, from the top."""
+    expect(page.locator(".standing .who")).to_have_text([name for name, _total in rows])
+    expect(page.locator(".standing .figure")).to_have_text([str(total) for _name, total in rows])

@@ -1,0 +1,297 @@
+"""From the home page to the download, on one phone."""
+
+import csv
+import gzip
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible
+from tests.browser.playing import (
+    NAMES,
+    end_turn,
+    enter_names,
+    expect_scores,
+    expect_standings,
+    expect_turn,
+    press,
+    quick_game,
+    score,
+    settled,
+    unfold,
+)
+from tracker.formats.record_reader import read_record
+from tracker.rules.scores import scores
+
+PAGE_BUDGET = 48_000
+
+
+def download(page, name):
+    with page.expect_download() as saving:
+        page.get_by_role("link", name=name).click()
+    return saving.value.path().read_bytes()
+
+
+def type_in(page, label, text):
+    page.get_by_role("textbox", name=label, exact=True).fill(str(text))
+    page.keyboard.press("Enter")
+    settled(page)
+
+
+def answer(page, question, *answers):
+    for each in answers:
+        expect(page.locator(".question")).to_contain_text(question)
+        press(page, each, "#choosing")
+
+
+def test_four_players_are_walked_through_charlie_foxtrot(site, phone):
+    page = phone()
+    page.goto(site.url)
+    assert_accessible(page)
+    enter_names(page, site, NAMES)
+    press(page, "Scatter them")
+    spot = page.locator("#civilian-A span").inner_text()
+    press(page, "Re-roll A")
+    expect(page.locator("#civilian-A span")).not_to_have_text(spot)
+    unfold(page, "#own-template")
+    page.get_by_role("group", name="Direction of Civilian B").get_by_role("button", name="6").click()
+    expect(page.locator("#civilian-B")).to_contain_text("16″ from the south edge, 24″ from the west edge")
+    unfold(page, "#phones")
+    unfold(page, "#players")
+    assert_accessible(page)
+
+    press(page, "Next: Missions")
+    press(page, "Next: Initiative")
+    expect(page.locator(".tap.refused")).to_contain_text("Choose the Primary first")
+    press(page, "Charlie Foxtrot", exact=False)
+    for seat, secondary in enumerate(
+        ["Arm Wrestling", "Stare Contest", "Shooting Exercise", "Arm Wrestling"]
+    ):
+        press(page, secondary, f"#seat-{seat}")
+    page.get_by_label("Red's army").fill("nomads")
+    page.get_by_label("Blue's army").fill("A home-made army")
+    expect(page.get_by_label("Red's army")).to_have_value("Nomads")
+    assert_accessible(page)
+    press(page, "Next: Initiative")
+
+    type_in(page, "Red", 25)
+    expect(page.locator("#note-0")).to_contain_text("from 0 to 20")
+    assert_accessible(page)
+    for name, value in zip(NAMES, (13, 12, 14, 10), strict=True):
+        type_in(page, name, value)
+    for name, die in zip(NAMES, (7, 8, 3, 2), strict=True):
+        type_in(page, f"{name}'s die", die)
+    expect(page.locator("#rolling h2")).to_contain_text("A tie")
+    assert_accessible(page)
+    type_in(page, "Red's die", 15)
+    type_in(page, "Blue's die", 9)
+    answer(page, "Red, pick your Initiative Opponent", "Gold")
+    answer(page, "Red, which do you keep?", "Initiative")
+    answer(page, "Blue, which do you keep?", "Deployment")
+    answer(page, "Red, pick", "1", "3")
+    assert_accessible(page)
+    answer(page, "Gold, pick", "1", "2", "SE")
+    assert_accessible(page)
+    answer(page, "Gold, pick Red's zone", "NW")
+    answer(page, "Jade, pick your Initiative Slot", "4")
+    answer(page, "Blue, pick", "3", "NE")
+    assert_accessible(page)
+    press(page, "Next: Deployment")
+
+    expect(page.locator(".question")).to_have_text("Gold deploys all but one trooper")
+    for _ in range(4):
+        press(page, "Deployed")
+    expect(page.locator(".question")).to_have_text("Gold deploys the reserve trooper")
+    page.get_by_role("group", name="Against Red").get_by_role("button", name="Nullify orders").click()
+    expect(page.locator("#declare-3 legend")).to_have_text(["Against Blue", "Against Gold"])
+    press(page, "No Strategic Use")
+    unfold(page, "#slowpokes")
+    unfold(page, "#slowpokes-0")
+    type_in(page, "Red's Slowpokes", "The two medics")
+    assert_accessible(page)
+    press(page, "Start round 1")
+
+    expect(page.locator("#notices")).to_contain_text("Gold takes two Regular Orders from Red's first turn")
+    score(page, "N")
+    score(page, "S", "Slowpoke")
+    score(page, "A", "No Special")
+    expect_scores(page, 6, 0, 0, 0)
+    page.locator("#marker-C").click()
+    expect(page.locator(".sheet:popover-open")).to_contain_text("Only 2 activations")
+    assert_accessible(page)
+    press(page, "Close")
+    press(page, "Undo")
+    expect_scores(page, 5, 0, 0, 0)
+    press(page, "Redo")
+    page.locator("#score-0").click()
+    expect(page.locator("#why-0")).to_contain_text("Special: a Far marker by a Slowpoke")
+    assert_accessible(page)
+    press(page, "Close")
+    for panel in ("#status", "#tokens", "#effects", "#clock", "#rules"):
+        unfold(page, panel)
+    assert_accessible(page)
+    end_turn(page)
+    score(page, "C")
+    score(page, "W", "Another trooper")
+    score(page, "B", "Special")
+    end_turn(page)
+    score(page, "A", "Special")
+    score(page, "B")
+    score(page, "C")
+    end_turn(page, 10)
+
+    expect(page.locator(".outcome")).to_contain_text("Provisional")
+    page.get_by_role("textbox", name="Blue").fill("23+31+14")
+    press(page, "Confirm result")
+    expect(page.locator(".tap.refused")).to_contain_text("no survivors yet for Gold")
+    press(page, "Dismiss")
+    assert_accessible(page)
+    page.get_by_role("textbox", name="Gold").fill("70")
+    press(page, "Confirm result")
+    expect(page.locator("h1")).to_have_text("Final result")
+    expect_standings(page, ("Gold", 7), ("Blue", 7), ("Red", 6), ("Jade", 0))
+    expect(page.locator("#standing-1")).to_contain_text("68 surviving")
+    expect(page.locator("#standing-1")).to_contain_text("survivors decide")
+    assert_accessible(page)
+
+    rows = list(csv.DictReader(download(page, "Download CSV").decode("utf-8-sig").splitlines()))
+    assert [(row["player"], row["objective points"], row["army"]) for row in rows[1:3]] == [
+        ("Blue", "7", "A home-made army"),
+        ("Red", "6", "Nomads"),
+    ]
+    record = read_record(download(page, "Download game record"))
+    assert [each.total for each in scores(record.sheet, record.state)] == [6, 7, 7, 0]
+    assert record.sheet.seat(0).slowpokes.text == "The two medics"
+
+    page.get_by_role("button", name="Rematch").click()
+    expect(page.locator("h1")).to_have_text("Table")
+    page.goto(site.url)
+    expect(page.locator(".games li")).to_have_count(2)
+    assert_accessible(page)
+    page.get_by_role("button", name="Remove from this list").first.click()
+    expect(page.locator(".games li")).to_have_text([re.compile("Final result")])
+
+
+def test_three_players_play_border_patrol_with_the_apps_dice(site, phone):
+    page = phone(color_scheme="dark")
+    enter_names(page, site, NAMES[:3])
+    press(page, "Next: Missions")
+    press(page, "Border Patrol", exact=False)
+    for seat in range(3):
+        press(page, "Stare Contest", f"#seat-{seat}")
+    press(page, "Next: Initiative")
+    # Far enough apart that Red beats Gold on any dice.
+    for name, value in zip(NAMES, (20, 10, 0), strict=False):
+        type_in(page, name, value)
+    while page.locator("#roll").count():
+        press(page, "Roll for us")
+    while page.locator("#choosing").count():
+        page.locator("#choosing button:enabled").first.click()
+        settled(page)
+    expect(page.locator("#places")).to_contain_text("no Initiative Opponent")
+    press(page, "Next: Deployment")
+    press(page, "Start round 1")
+
+    first, second, third = page.locator(".score > span").all_inner_texts()
+    one, other = (
+        marker.get_attribute("id")[-1] for marker in page.locator(".marker:has-text('Close')").all()
+    )
+    score(page, one, "Trooper 1")
+    expect(page.locator("#banner")).to_contain_text("Step 2 of 3")
+    score(page, "C", "Trooper 1")
+    page.locator(f"#marker-{other}").click()
+    expect(page.locator(".sheet:popover-open .answers button").first).to_contain_text("+6")
+    assert_accessible(page)
+    press(page, "Trooper 1", exact=False)
+    end_turn(page, 3)
+    for marker in (other, "C", one):
+        score(page, marker)
+    expect_scores(page, 8, 0, 0)
+    unfold(page, "#status")
+    page.get_by_role("group", name=second).get_by_role("button", name="Conceded").click()
+    page.get_by_role("group", name=third).get_by_role("button", name="Retreat!").click()
+    expect(page.locator("#end-turn")).to_contain_text("End Turn and game")
+    assert_accessible(page)
+    end_turn(page)
+    expect_standings(page, (first, 8), (third, 0), (second, 0))
+    page.get_by_role("checkbox").check()
+    press(page, "Confirm result")
+    record = json.loads(download(page, "Download game record"))
+    assert record["app"]["result"]["standings"][0]["total"] == 8
+
+
+def test_a_group_that_is_set_up_scores_within_fifteen_taps(site, phone):
+    page = phone()
+    taps = []
+    page.expose_function("countTap", lambda: taps.append(1))
+    page.add_init_script("addEventListener('click', () => countTap())")
+    enter_names(page, site, NAMES, "We're already set up")
+    press(page, "Slow Advance")
+    # Every zone and every slot differs from the one offered.
+    for seat, zone, slot in zip(range(3), ("NE", "SE", "SW"), "234", strict=True):
+        for choice in ("Stare Contest", zone, slot):
+            press(page, choice, f"#seat-{seat}")
+    press(page, "Arm Wrestling", "#seat-3")
+    assert_accessible(page)
+    press(page, "Start round 1")
+    score(page, "N")
+    expect_scores(page, 1, 0, 0, 0)
+    assert len(taps) == 14
+
+    expect(page.locator("#end-turn")).to_contain_text("gives up 1 point")
+    end_turn(page, 4)
+    expect(page.locator("#marker-N")).to_contain_text("Off")
+    score(page, "C")
+    unfold(page, "#status")
+    press(page, "Complete rounds", exact=False)
+    expect(page.locator(".outcome")).to_contain_text("counting complete rounds")
+    expect_standings(page, ("Jade", 1), ("Red", 0), ("Blue", 0), ("Gold", 0))
+
+
+def test_a_game_can_be_played_with_no_script(site, phone):
+    page = phone(java_script_enabled=False)
+    page.goto(site.url)
+    for number, name in enumerate(NAMES[:3], 1):
+        page.get_by_label(f"Player {number}").fill(name)
+    press(page, "We're already set up")
+    press(page, "Charlie Foxtrot")
+    for seat in range(3):
+        press(page, "Arm Wrestling", f"#seat-{seat}")
+    press(page, "Start round 1")
+    score(page, "S", "Slowpoke")
+    expect_scores(page, 4, 0, 0)
+    end_turn(page)
+    expect_turn(page, "Blue")
+    unfold(page, "#status")
+    press(page, "Everything")
+    page.get_by_role("textbox", name="Blue").fill("12+x")
+    page.get_by_role("textbox", name="Gold").fill("40")
+    press(page, "Confirm result")
+    expect(page.get_by_role("alert")).to_contain_text("a sum such as")
+    expect(page.get_by_role("textbox", name="Gold")).to_have_value("40")
+    page.get_by_role("textbox", name="Blue").fill("12+30")
+    press(page, "Confirm result")
+    expect(page.locator("h1")).to_have_text("Final result")
+    expect_standings(page, ("Red", 4), ("Blue", 0), ("Gold", 0))
+
+
+def test_the_play_page_stays_within_its_weight(site, phone):
+    link = quick_game(phone(), site, "Border Patrol")
+    page, requested = phone(), []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(link)
+    expect(page.locator("#link-state")).to_have_text("Live")
+    paths = {url.removeprefix(site.url) for url in requested if "/live/" not in url}
+    sent = 0
+    with site.client(headers={"Accept-Encoding": "gzip"}) as client:
+        for path in paths:
+            with client.stream("GET", path) as response:
+                body = b"".join(response.iter_raw())
+                assert response.status_code == 200
+                sent += len(body) + sum(len(name) + len(value) + 4 for name, value in response.headers.raw)
+                if path.startswith("/g/"):
+                    assert b"End Turn" in gzip.decompress(body)
+    print(f"{sent} bytes in {len(paths)} responses")
+    assert len(paths) > 5
+    assert sent <= PAGE_BUDGET

@@ -1,0 +1,1 @@
+"""What each game page shows: a Visit in, a template and its context out."""

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.http import HttpRequest
+
+from tracker.rules.scores import is_provisional, owing_survivors, standings
+from tracker.services import league_hooks
+from tracker.web.access import Visit, link_to, may_create_games
+from tracker.web.pages import Screen
+from tracker.web.screens.play import undo_context
+from tracker.web.screens.scoreboard import whereabouts
+
+
+def result_screen(request: HttpRequest, visit: Visit) -> Screen:
+    snapshot = visit.snapshot
+    owing = owing_survivors(visit.sheet, snapshot.playing())
+    return Screen(
+        "result",
+        {
+            **standings_context(visit),
+            **undo_context(snapshot),
+            "title": whereabouts(snapshot),
+            "owing": ", ".join(score.seat.name for score in owing),
+            "counted": [visit.sheet.seat(p.seat) for p in snapshot.playing().players if not p.status.is_out],
+            "watch_path": link_to(visit.game, can_play=False),
+            "may_create": may_create_games(request),
+        },
+    )
+
+
+def standings_context(visit: Visit) -> dict[str, Any]:
+    state = visit.snapshot.playing()
+    table = standings(visit.sheet, state)
+    return {
+        "state": state,
+        "table": table,
+        "winners": [row.score.seat for row in table if row.place == 1],
+        "provisional": is_provisional(visit.sheet, state),
+        "league": league_hooks.league_note(visit.game) if visit.game.in_league else None,
+    }
