@@ -1,0 +1,28 @@
+"""Who may erase what.
+
+The owner may erase anything. Another organiser may anonymise the players of their own leagues, and may erase
+a game in no league only if they hold its play link, with which they could already change all of it.
+"""
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from tracker.models import Game, Member
+
+
+def is_owner(request: HttpRequest) -> bool:
+    return bool(getattr(request.user, "is_superuser", False))
+
+
+def members_in_reach(request: HttpRequest) -> QuerySet[Member]:
+    members = Member.objects.select_related("league")
+    return members if is_owner(request) else members.filter(league__organisers=request.user.pk)
+
+
+def games_by_link(request: HttpRequest, token: str) -> QuerySet[Game]:
+    by_play_link = Q(play_token=token)
+    return Game.objects.filter(by_play_link | Q(watch_token=token) if is_owner(request) else by_play_link)
+
+
+def games_to_browse(request: HttpRequest) -> QuerySet[Game]:
+    return Game.objects.filter(match=None) if is_owner(request) else Game.objects.none()
