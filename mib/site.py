@@ -15,6 +15,9 @@ from django.core.management import call_command
 from mib import config
 from tracker.rules.text import Refusal, _
 
+DEFAULT_PORT = 8000
+ADDRESS_FILE = ".address"
+
 
 def add_data_dir_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -50,6 +53,20 @@ def open_site(data_dir: Path | str | None) -> None:
             if key != settings.SECRET_KEY:
                 config.store_secret_key(settings.DATA_DIR, key)
                 settings.SECRET_KEY = key
+
+
+def remember_address(url: str) -> None:
+    # Only a convenience, so a full disk must not keep the site from starting.
+    with contextlib.suppress(OSError):
+        (settings.DATA_DIR / ADDRESS_FILE).write_text(url, "utf-8")
+
+
+def site_url() -> str:
+    """For printing links: MIB_URL, or else where `mib serve` last served this data folder."""
+    last = ""
+    with contextlib.suppress(OSError, UnicodeError):
+        last = (settings.DATA_DIR / ADDRESS_FILE).read_text("utf-8")
+    return settings.MIB_URL or last or f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
 @contextlib.contextmanager

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from mib.site import add_data_dir_argument, open_site
+from mib.site import DEFAULT_PORT, add_data_dir_argument, open_site, remember_address
 from tracker.rules.text import Refusal, _
 from tracker.web import network
 
@@ -23,7 +23,7 @@ OPEN_FILES = 8192
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="0.0.0.0", metavar="H", help="address to listen on (default: all)")
-    parser.add_argument("--port", type=int, default=8000, metavar="P", help="port (default: 8000)")
+    parser.add_argument("--port", type=int, default=DEFAULT_PORT, metavar="P", help="default: %(default)s")
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes (default: 1)")
     add_data_dir_argument(parser)
 
@@ -85,6 +85,7 @@ def _print_welcome(host: str, port: int) -> None:
     here = network.http_url("127.0.0.1" if everywhere else host, port)
     lan = [network.http_url(address, port) for address in network.reachable_addresses()]
     for_phones = [settings.MIB_URL] if settings.MIB_URL else lan
+    remember_address(here)
     print(f"M.I.B. Tracker is serving at {here}/")
     if for_phones:
         print(f"On a phone, scan the code or open {' or '.join(url + '/' for url in for_phones)}")

@@ -106,3 +106,12 @@ def test_workers_do_not_outlive_a_killed_parent(tmp_path, database_url):
 
         wait_until(lambda: all(map(has_ended, workers)), "the workers to stop")
         site.start()
+
+
+def test_printed_links_use_the_address_that_the_site_was_last_served_at(unstarted):
+    ask = "from mib.site import site_url; print(site_url())"
+    assert unstarted.python(ask) == "http://127.0.0.1:8000\n"
+    with unstarted as site:
+        assert site.python(ask) == f"{site.local_url}\n"
+    site.env["MIB_URL"] = "https://mib.example.org"
+    assert site.python(ask) == "https://mib.example.org\n"
