@@ -55,7 +55,12 @@ def new_allowances() -> dict[str, Allowance]:
         30, 15 * 60, gettext_lazy("Too many sign-ins from your network have failed."), only_failures=True
     )
     new_game = Allowance(200, 60 * 60, gettext_lazy("Too many games have been started from your network."))
-    return {"sign-in": sign_in, "new-game": new_game, "import-game": new_game, "rematch": new_game}
+    submission = Allowance(200, 60 * 60, gettext_lazy("Too many results have been sent from your network."))
+    return {
+        **dict.fromkeys(["sign-in", "account"], sign_in),
+        **dict.fromkeys(["new-game", "import-game", "rematch"], new_game),
+        "league-submit": submission,
+    }
 
 
 def _caller(request: HttpRequest) -> str:
