@@ -1,6 +1,11 @@
+import asyncio
+import socket
+from contextlib import ExitStack
+
 import pytest
 
-from tests.support.site import Site
+from tests.support.site import Site, wait_until
+from tracker.web import live
 
 NEW_GAME = """
 from tracker.models import Game
@@ -49,3 +54,34 @@ def test_stopping_the_server_ends_open_streams_cleanly(tmp_path, database_url, w
             site.stop()
             assert list(lines) == []
     assert "ERROR" not in site.output
+
+
+def test_one_caller_cannot_hold_every_stream(site):
+    site.python(NEW_GAME)
+
+    def open_stream(stack):
+        connection = stack.enter_context(socket.create_connection(("127.0.0.1", site.port), timeout=30))
+        connection.sendall(b"GET /live/watch/w HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        return int(connection.recv(12)[-3:])
+
+    with ExitStack() as stack:
+        assert [open_stream(stack) for _ in range(501)] == [200] * 500 + [429]
+        with site.client() as client:
+            assert client.get("/healthz").status_code == 200
+    with ExitStack() as stack:
+        wait_until(lambda: open_stream(stack) == 200, "closed streams to be forgotten", seconds=5)
+
+
+def test_a_quiet_stream_repeats_its_revision(monkeypatch):
+    monkeypatch.setattr(live, "HEARTBEAT_SECONDS", 0.001)
+    monkeypatch.setitem(live.SOURCES, "quiet", lambda keys: dict.fromkeys(keys, 7))
+    scope = {"method": "GET", "path": "/live/quiet/key", "headers": [(b"host", b"localhost")]}
+    streams, bodies = live.Streams(), []
+
+    async def send(message):
+        bodies.append(message.get("body"))
+        if len(bodies) == 4:
+            streams.close()
+
+    asyncio.run(asyncio.wait_for(streams.serve(scope, asyncio.Event().wait, send), 30))
+    assert bodies == [None, *[b"data: 7\n\n"] * 3, b""]

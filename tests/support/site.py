@@ -44,7 +44,7 @@ class Site:
         self.workers = workers
         self.env = clean_environment(DATABASE_URL=database_url, PYTHONPATH=str(ROOT), PYTHONUTF8="1")
         self.env |= env or {}
-        self.program = program or [sys.executable, "-m", "mib"]
+        self.program = program or [sys.executable, "-P", "-m", "mib"]
         self.serve = ["serve"]
         self.process = None
         self._log = self.data_dir.with_name(self.data_dir.name + ".log")
@@ -112,7 +112,7 @@ class Site:
     def python(self, code):
         """Run Python with this site open, and return what it printed."""
         opening = f"from mib.site import open_site; open_site({str(self.data_dir)!r})\n"
-        command = [sys.executable, "-c", opening + code]
+        command = [sys.executable, "-P", "-c", opening + code]
         return subprocess.check_output(command, env=self.env, encoding="utf-8", timeout=300)
 
     def client(self, **options):

@@ -1,0 +1,78 @@
+"""Four processes tap on the same games at once, as badly as a bad network would make them."""
+
+import asyncio
+import multiprocessing
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from random import Random
+
+from tests.hosting.ledger import LAST_TURN, activation, assert_stored_once, new_games
+from tests.support.phones import Phone
+from tests.support.site import Site
+
+PROCESSES = 4
+TAPS_PER_GAME = 200
+
+
+async def play(port, tokens, seed, wanted):
+    random, phone, twin = Random(seed), Phone(port), Phone(port)
+    twin.cookies = phone.cookies
+    await phone.get(f"/g/{tokens[0]}/")
+    turns = dict.fromkeys(tokens, 0)
+    acknowledged, mishaps, strays = {}, Counter(), []
+
+    for number in range(3 * wanted):
+        if len(acknowledged) == wanted:
+            break
+        token, key = random.choice(tokens), f"phone{seed}tap{number:08}"
+        turn = turns[token]
+        ends_turn = turn < LAST_TURN and random.random() < LAST_TURN / TAPS_PER_GAME
+        tap = (token, f"end-turn?turn={turn}" if ends_turn else activation(turn, key), key)
+        mishap = random.choices(["none", "twice at once", "reply lost", "copy delayed"], [7, 1, 1, 1])[0]
+        mishaps[mishap] += 1
+        if mishap == "reply lost":
+            await phone.tap(*tap, drop_reply=True)
+        senders = [phone, twin] if mishap == "twice at once" else [phone]
+        replies = await asyncio.gather(*(sender.tap(*tap) for sender in senders))
+        status = replies[0].status
+        assert status in {200, 409}, replies[0]
+        assert replies[-1].status == status
+        if status == 200:
+            acknowledged[key] = (token, turn)
+        else:
+            # The one reason to refuse: another phone has ended this turn.
+            assert "already ended" in replies[0].headers["x-refusal"]
+            mishaps["overtaken"] += 1
+        if ends_turn or status == 409:
+            turns[token] += 1
+        if mishap == "copy delayed":
+            strays.append((tap, status))
+        if strays and random.random() < 0.08:
+            tap, status = strays.pop(random.randrange(len(strays)))
+            assert (await twin.tap(*tap)).status == status
+    phone.hang_up()
+    twin.hang_up()
+    return acknowledged, mishaps
+
+
+def in_a_process(*arguments):
+    return asyncio.run(play(*arguments))
+
+
+def test_every_acknowledged_tap_is_stored_exactly_once(tmp_path, database_url, thorough):
+    taps = 10_000 if thorough else 600
+    with Site(tmp_path / "site", database_url, workers=2) as site:
+        tokens = new_games(site, taps // TAPS_PER_GAME)
+        with ProcessPoolExecutor(PROCESSES, multiprocessing.get_context("spawn")) as pool:
+            jobs = [
+                pool.submit(in_a_process, site.port, tokens, seed, taps // PROCESSES)
+                for seed in range(PROCESSES)
+            ]
+            results = [job.result() for job in jobs]
+    acknowledged = {key: tap for taps_of_one, _ in results for key, tap in taps_of_one.items()}
+    mishaps = sum((each for _, each in results), Counter())
+    print(mishaps)
+    assert len(acknowledged) == taps
+    assert mishaps["overtaken"]
+    assert_stored_once(site, acknowledged)
+    assert "ERROR" not in site.output
