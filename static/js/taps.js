@@ -53,7 +53,8 @@
       lasting: /turn=/.test(values.do) || typed.length > 0,
     };
     store(tap);
-    senders.set(tap.key, { form, sent: new Map(typedIn(form).map(field => [field, field.value])) });
+    const saved = typedIn(form).filter(field => button?.name || !field.hasAttribute("data-unsaved"));
+    senders.set(tap.key, { form, sent: new Map(saved.map(field => [field, field.value])) });
     const sheet = (button ?? form).closest("[popover]");
     sheet?.hidePopover?.();
     if (button && !repeatable) live.cool(button);
@@ -92,7 +93,9 @@
     const error = element("p", "field-error", refusal.message);
     error.setAttribute("role", "alert");
     error.setAttribute("data-keep", "");
-    (field.closest("form.row") ?? field.closest(".row, .survivors")?.parentElement ?? sender.form).append(error);
+    const line = field.closest(".row, .per-player") ?? field.closest(".field");
+    if (line && line !== sender.form) line.after(error);
+    else sender.form.append(error);
     error.scrollIntoView({ block: "nearest" });
     return true;
   }
@@ -151,7 +154,7 @@
   // What the server has stored is no longer an edit, so the next update may change it.
   document.addEventListener("live:acknowledged", () => {
     for (const [field, value] of acknowledged?.sent ?? []) {
-      if (field.value === value && !field.hasAttribute("data-unsaved")) morph.revert(field);
+      if (field.value === value) morph.revert(field);
     }
   });
   for (const name of ["live:shown", "live:state"]) document.addEventListener(name, draw);

@@ -81,7 +81,8 @@ def test_four_players_are_walked_through_charlie_foxtrot(site, phone):
     for name, value in zip(NAMES, (13, 12, 14, 10), strict=True):
         type_in(page, name, value)
     for name, die in zip(NAMES, (7, 8, 3, 2), strict=True):
-        type_in(page, f"{name}'s die", die)
+        page.get_by_label(f"{name}'s die").fill(str(die))
+    press(page, "Use these dice")
     expect(page.locator("#rolling h2")).to_contain_text("A tie")
     assert_accessible(page)
     type_in(page, "Red's die", 15)

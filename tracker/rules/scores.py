@@ -88,5 +88,5 @@ def _explain(score: Score, table: Sequence[Score]) -> Text | None:
         return _("Conceded, so ranks below everyone who did not.")
     rivals = [other for other in _tied_with(score, table) if not other.finish.conceded]
     if any(other.finish == score.finish for other in rivals):
-        return _("Shares the place: equal Objective Points and survivors.")
-    return _("Equal on Objective Points, so survivors decide.") if rivals else None
+        return _("Tied on points and survivors: a shared place.")
+    return _("Tied on points: survivors decide.") if rivals else None

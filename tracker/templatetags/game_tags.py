@@ -22,7 +22,8 @@ def field(
     """An input's name and value. After a refusal on a page with no script, the value is what was typed."""
     refused, invalid = context.get("refused"), False
     if refused and refused.action in actions.split() and refused.params.optional_number("seat") == seat:
-        value = refused.params.raw(name) if name in refused.params else value
+        # A fragment leaves the typed text where it is, and must still say what is stored.
+        value = refused.params.raw(name) if context["stamp"] and name in refused.params else value
         invalid = context["refusal"].field == name
     attributes = 'name="{}" value="{}" autocomplete="off"' + (' aria-invalid="true"' if invalid else "")
     return format_html(attributes, name, "" if value is None else value)

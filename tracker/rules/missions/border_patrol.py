@@ -17,7 +17,9 @@ class BorderPatrol(Primary):
     summary = _("Walk the perimeter each round: Close, Central, then the other Close marker.")
     objectives = (*CONTROLS.values(), SPECIAL)
     limits = (
-        _("A Perimeter Control is a Close marker, later the Central one, later the other Close one."),
+        _(
+            "A Perimeter Control takes three steps in order: Close, Central, your second Close marker."
+        ),
         _("You can finish one control in a round, which clears your activations."),
         _("An unfinished control carries over to the next round."),
     )

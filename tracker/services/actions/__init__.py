@@ -33,6 +33,7 @@ _BY_TIME: dict[When, dict[str, Action]] = {
         "secondary": setup.choose_secondary,
         "note": setup.note_value,
         "roll": setup.roll,
+        "dice": setup.enter_dice,
         "choose": setup.answer_choice,
         "restart": setup.restart_initiative,
         "zone": setup.assign_zone,

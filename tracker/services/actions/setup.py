@@ -119,14 +119,25 @@ def note_value(ask: Ask) -> Sheet:
 
 
 def roll(ask: Ask) -> Sheet:
-    """One player's die as typed, or the app's dice for everyone who still has to roll."""
-    sheet, throw = ask.sheet, ask.params.id("throw")
-    if "seat" in ask.params:
-        return initiative.record_roll(
-            sheet, ask.seat.number, ask.params.number("die", 1, DIE_FACES, _("A d20")), throw
-        )
+    """The app's dice, for everyone who still has to roll."""
+    sheet = ask.sheet
+    # With nobody waiting, the first player's roll gets the refusal that says why.
     for seat in initiative.roll_off(sheet).waiting or sheet.seats:
-        sheet = initiative.record_roll(sheet, seat.number, ask.dice.randint(1, DIE_FACES), throw)
+        sheet = initiative.record_roll(
+            sheet, seat.number, ask.dice.randint(1, DIE_FACES), ask.params.id("throw")
+        )
+    return sheet
+
+
+def enter_dice(ask: Ask) -> Sheet:
+    """Dice from the table. Blanks are left for other phones."""
+    sheet = ask.sheet
+    for seat in sheet.seats:
+        if ask.params.raw(field := f"die-{seat.number}").strip():
+            die = ask.params.number(field, 1, DIE_FACES, _("%(name)s's die", name=seat.name))
+            sheet = initiative.record_roll(sheet, seat.number, die, ask.params.id("throw"))
+    if sheet is ask.sheet:
+        raise Refusal("invalid-value", _("Type in a die first, or let the app roll."))
     return sheet
 
 

@@ -67,7 +67,7 @@ def replace_link(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @watch_view
 def watch(request: HttpRequest, visit: Visit) -> HttpResponse:
-    preview = shareable_url(request, f"{visit.path}card.png")
+    preview = shareable_url(request, reverse("card", args=[visit.token]))
     return respond(request, visit, lambda now: watch_screen(now, preview))
 
 
