@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from tracker.release import release
 from tracker.rules.text import Refusal
 
 COMMANDS = {
@@ -22,6 +23,7 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="mib", description="M.I.B. Tracker")
+    parser.add_argument("--version", action="version", version=f"M.I.B. Tracker {release()}")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary.capitalize() + ".")

@@ -81,6 +81,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _print_welcome(host: str, port: int) -> None:
+    from tracker.services.accounts import first_account_path
+
     everywhere = network.is_everywhere(host)
     here = network.http_url("127.0.0.1" if everywhere else host, port)
     lan = [network.http_url(address, port) for address in network.reachable_addresses()]
@@ -94,6 +96,10 @@ def _print_welcome(host: str, port: int) -> None:
     else:
         print("Only this machine can reach it. Leave out --host to let phones in.")
     _print_qr((for_phones or [here])[0] + "/")
+    if path := first_account_path():
+        # Listening everywhere, this may be a server whose owner is at another machine.
+        for url in dict.fromkeys([settings.MIB_URL or here, *for_phones[:1]]):
+            print(f"To run a league, make the first account at {url}{path}")
     print(f"Data is kept in {settings.DATA_DIR}")
     print("Press Ctrl+C to stop.", flush=True)
 

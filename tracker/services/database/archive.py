@@ -13,8 +13,8 @@ from typing import IO, Any
 
 from django.utils import timezone
 
+from tracker.release import release
 from tracker.rules.text import Refusal, _
-from tracker.services.database.schema import release
 
 FORMAT = "mib-backup"
 VERSION = 1

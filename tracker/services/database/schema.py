@@ -1,7 +1,6 @@
 """Which migrations a database has had, and its models as they were at that point."""
 
 from collections.abc import Collection
-from importlib import metadata
 
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -11,13 +10,6 @@ from tracker.rules.text import Refusal, _
 
 Migration = tuple[str, str]
 MADE_ON_FIRST_START = {"tracker_signingkey"}
-
-
-def release() -> str:
-    try:
-        return metadata.version("mib-tracker")
-    except metadata.PackageNotFoundError:
-        return "unreleased"
 
 
 class Schema:

@@ -15,10 +15,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tracker.models import Player
+from tracker.release import release
 from tracker.rules.names import name_key
 from tracker.rules.text import Refusal
 from tracker.services.database import backups
-from tracker.services.database.schema import release
 from tracker.services.erasure.anonymising import anonymise_member, anonymise_player
 from tracker.services.erasure.deleting import delete_game
 from tracker.web import site_access
