@@ -152,7 +152,8 @@ def database(folder: Path) -> dict[str, Any]:
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             }
         case "django.db.backends.postgresql":
-            options = {"connect_timeout": 5}
+            # A server that has vanished from the network must not hold a thread for hours.
+            options = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
         case _:
             # The URL is not repeated, since it holds a password.
             raise Refusal(

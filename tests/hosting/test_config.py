@@ -48,10 +48,8 @@ def test_a_bad_database_url_is_refused_without_its_password(monkeypatch, tmp_pat
 def test_a_database_url_keeps_its_own_options(monkeypatch, tmp_path):
     monkeypatch.setenv("DATABASE_URL", "postgresql://u:a%2Fb@db/mib?sslmode=require")
     database = config.database(tmp_path)
-    assert (database["PASSWORD"], database["OPTIONS"]) == (
-        "a/b",
-        {"connect_timeout": 5, "sslmode": "require"},
-    )
+    assert database["PASSWORD"] == "a/b"
+    assert database["OPTIONS"].items() >= {"connect_timeout": 5, "sslmode": "require"}.items()
 
 
 def test_a_mistyped_switch_is_not_taken_for_off(monkeypatch):

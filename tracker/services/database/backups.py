@@ -39,20 +39,24 @@ def folder() -> Path:
     return Path(settings.DATA_DIR) / "backups"
 
 
+def _made_folder() -> Path:
+    folder().mkdir(mode=0o700, exist_ok=True)
+    return folder()
+
+
 def stamp() -> str:
     return timezone.now().strftime("%Y-%m-%dT%H%M%SZ")
 
 
 @contextlib.contextmanager
-def scratch_file() -> Iterator[Path]:
-    """In the data folder, as the system's temporary folder may be small or shared."""
-    folder().mkdir(mode=0o700, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder()) as scratch:
+def scratch_file(inside: Path | None = None) -> Iterator[Path]:
+    """Not in the system's temporary folder, which may be small."""
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=inside or _made_folder()) as scratch:
         yield Path(scratch) / archive.DATABASE
 
 
-def write_backup(output: IO[bytes]) -> None:
-    with scratch_file() as database:
+def write_backup(output: IO[bytes], scratch_folder: Path | None = None) -> None:
+    with scratch_file(scratch_folder) as database:
         copying.snapshot(live_schema(), database)
         archive.pack(database, output)
 
@@ -66,7 +70,8 @@ def save_backup(path: Path) -> None:
     descriptor, draft = tempfile.mkstemp(prefix=SCRATCH_PREFIX, dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as output:
-            write_backup(output)
+            # Beside the file, so that a site whose own disk is full can still be saved to another.
+            write_backup(output, path.parent)
             output.flush()
             os.fsync(output.fileno())
         Path(draft).replace(path)
@@ -80,8 +85,7 @@ def automatic_backups(occasion: Occasion) -> list[Path]:
 
 
 def take_automatic_backup(occasion: Occasion) -> Path:
-    folder().mkdir(mode=0o700, exist_ok=True)
-    while (path := folder() / f"{occasion}-{stamp()}.zip").exists():
+    while (path := _made_folder() / f"{occasion}-{stamp()}.zip").exists():
         time.sleep(0.1)
     save_backup(path)
     _prune(occasion, path)
