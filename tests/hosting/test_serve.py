@@ -115,3 +115,11 @@ def test_printed_links_use_the_address_that_the_site_was_last_served_at(unstarte
         assert site.python(ask) == f"{site.local_url}\n"
     site.env["MIB_URL"] = "https://mib.example.org"
     assert site.python(ask) == "https://mib.example.org\n"
+
+
+def test_manage_py_has_the_usual_commands(unstarted):
+    for command in ("migrate", "makemigrations --check", "collectstatic --noinput", "clearsessions"):
+        done = manage(unstarted, *command.split())
+        assert (done.returncode, done.stderr) == (0, "")
+    assert "[X] 0001_initial" in manage(unstarted, "showmigrations", "tracker").stdout
+    assert "passed" in manage(unstarted, "test", ROOT / "tests/hosting/test_config.py").stdout
