@@ -42,8 +42,12 @@ class Table:
         self._listeners = []
 
     async def sit_down(self):
+        for seat, phone in enumerate(self.phones):
+            phone.cookies = {"csrftoken": "a" * 32}
+            seated = await phone.tap(self.token, f"take-seat?seat={seat}")
+            assert seated.status == 200, seated
         for phone in self.phones:
-            self._show(phone, await phone.get(f"/g/{self.token}/"))
+            self.shown[phone][seated.revision] = perf_counter()
             stream = phone.revisions(self.token)
             await anext(stream)
             self._listeners.append(asyncio.create_task(self._listen(phone, stream)))
