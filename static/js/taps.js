@@ -93,7 +93,7 @@
     const error = element("p", "field-error", refusal.message);
     error.setAttribute("role", "alert");
     error.setAttribute("data-keep", "");
-    const line = field.closest(".row, .per-player") ?? field.closest(".field");
+    const line = field.closest(".row, .per-player") ?? field.closest(".field, .check");
     if (line && line !== sender.form) line.after(error);
     else sender.form.append(error);
     error.scrollIntoView({ block: "nearest" });

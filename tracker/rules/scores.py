@@ -59,7 +59,7 @@ def standings(sheet: Sheet, state: State) -> list[Standing]:
     ranked = sorted(
         zip(places([score.finish for score in table]), table, strict=True), key=lambda row: row[0]
     )
-    return [Standing(place, score, _explain(score, table)) for place, score in ranked]
+    return [Standing(place, score, _explain(score, table, sheet.confirmed)) for place, score in ranked]
 
 
 def owing_survivors(sheet: Sheet, state: State) -> list[Score]:
@@ -83,10 +83,12 @@ def _tied_with(score: Score, table: Sequence[Score]) -> list[Score]:
     return [other for other in table if other is not score and other.total == score.total]
 
 
-def _explain(score: Score, table: Sequence[Score]) -> Text | None:
+def _explain(score: Score, table: Sequence[Score], confirmed: bool) -> Text | None:
     if score.finish.conceded:
         return _("Conceded, so ranks below everyone who did not.")
     rivals = [other for other in _tied_with(score, table) if not other.finish.conceded]
+    if rivals and not confirmed and any(each.owes_survivors for each in (score, *rivals)):
+        return _("Tied on points: waiting for survivors.")
     if any(other.finish == score.finish for other in rivals):
-        return _("Tied on points and survivors: a shared place.")
+        return _("Tied on survivors too: a shared place.")
     return _("Tied on points: survivors decide.") if rivals else None

@@ -17,9 +17,7 @@ class BorderPatrol(Primary):
     summary = _("Walk the perimeter each round: Close, Central, then the other Close marker.")
     objectives = (*CONTROLS.values(), SPECIAL)
     limits = (
-        _(
-            "A Perimeter Control takes three steps in order: Close, Central, your second Close marker."
-        ),
+        _("A Perimeter Control takes three steps in order: Close, Central, your second Close marker."),
         _("You can finish one control in a round, which clears your activations."),
         _("An unfinished control carries over to the next round."),
     )

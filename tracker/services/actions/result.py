@@ -31,8 +31,11 @@ def confirm(ask: Ask) -> Sheet:
         )
     owing = [score.seat for score in owing_survivors(sheet, ask.snapshot.playing())]
     if owing and not ask.params.flag("blanks"):
-        message = _("There is a tie, and no survivors yet for %(names)s.", names=list_names(owing))
-        raise Refusal("provisional", message)
+        message = _(
+            "Enter the survivors of %(names)s to settle the tie, or count blanks as 0.",
+            names=list_names(owing),
+        )
+        raise Refusal("provisional", message, field="blanks")
     return replace(sheet, confirmed=True)
 
 

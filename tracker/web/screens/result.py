@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from tracker.rules.scores import is_provisional, owing_survivors, standings
+from tracker.rules.scores import is_provisional, standings
 from tracker.services import league_hooks
 from tracker.web.access import Visit, link_to, may_create_games
 from tracker.web.pages import Screen
@@ -12,14 +12,12 @@ from tracker.web.screens.scoreboard import whereabouts
 
 def result_screen(request: HttpRequest, visit: Visit) -> Screen:
     snapshot = visit.snapshot
-    owing = owing_survivors(visit.sheet, snapshot.playing())
     return Screen(
         "result",
         {
             **standings_context(visit),
             **undo_context(snapshot),
             "title": whereabouts(snapshot),
-            "owing": ", ".join(score.seat.name for score in owing),
             "counted": [visit.sheet.seat(p.seat) for p in snapshot.playing().players if not p.status.is_out],
             "watch_path": link_to(visit.game, can_play=False),
             "may_create": may_create_games(request),
