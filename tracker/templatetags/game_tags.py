@@ -23,7 +23,7 @@ def field(
     refused, invalid = context.get("refused"), False
     if refused and refused.action in actions.split() and refused.params.optional_number("seat") == seat:
         # A fragment leaves the typed text where it is, and must still say what is stored.
-        value = refused.params.raw(name) if context["stamp"] and name in refused.params else value
+        value = refused.params.raw(name) if context.get("stamp") and name in refused.params else value
         invalid = context["refusal"].field == name
     attributes = 'name="{}" value="{}" autocomplete="off"' + (' aria-invalid="true"' if invalid else "")
     return format_html(attributes, name, "" if value is None else value)

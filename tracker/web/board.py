@@ -1,5 +1,6 @@
 """The table as templates/parts/map.html draws it. Lengths are inches."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tracker.rules import table
@@ -22,10 +23,16 @@ class ZoneArea:
 
 
 @dataclass(frozen=True, slots=True)
+class Holder:
+    seat: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class MarkerSpot:
     marker: Marker
     designation: Designation | None
-    holders: tuple[PlayerState, ...]
+    holders: tuple[Holder, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +51,8 @@ class Board:
     markers: tuple[MarkerSpot, ...]
     civilians: tuple[CivilianSpot, ...]
     viewer: Seat | None
+    # In play, or from a viewpoint, markers are drawn large enough to be labelled. Otherwise to scale.
+    shows_holders: bool
 
 
 GEOMETRY = {
@@ -61,18 +70,14 @@ def board(sheet: Sheet | None = None, state: State | None = None, viewpoint: Zon
     sheet = sheet or Sheet(())
     if viewpoint is None and state and not state.finished:
         viewpoint = state.active.zone
-    seats = {seat.zone: seat for seat in sheet.seats if seat.zone}
-    statuses = {player.zone: player.status for player in state.players} if state else {}
+    zones = zone_areas(sheet, state, viewpoint)
     return Board(
-        tuple(
-            ZoneArea(zone, seats.get(zone), zone is viewpoint, statuses.get(zone, Status.FIGHTING))
-            for zone in Zone
-        ),
+        zones,
         tuple(
             MarkerSpot(
                 marker,
                 table.designation(viewpoint, marker) if viewpoint else None,
-                holders(state, marker) if state else (),
+                as_holders(holders(state, marker)) if state else (),
             )
             for marker in Marker
         ),
@@ -81,8 +86,21 @@ def board(sheet: Sheet | None = None, state: State | None = None, viewpoint: Zon
             for civilian in Civilian
             if (direction := sheet.scatter(civilian))
         ),
-        seats.get(viewpoint) if viewpoint else None,
+        next((area.seat for area in zones if area.active), None),
+        shows_holders=bool(viewpoint or state),
     )
+
+
+def zone_areas(sheet: Sheet, state: State | None, active: Zone | None) -> tuple[ZoneArea, ...]:
+    seats = {seat.zone: seat for seat in sheet.seats}
+    statuses = {player.zone: player.status for player in state.players} if state else {}
+    return tuple(
+        ZoneArea(zone, seats.get(zone), zone is active, statuses.get(zone, Status.FIGHTING)) for zone in Zone
+    )
+
+
+def as_holders(players: Iterable[PlayerState]) -> tuple[Holder, ...]:
+    return tuple(Holder(player.seat, player.name) for player in players)
 
 
 def civilian_spot(civilian: Civilian, direction: int) -> CivilianSpot:

@@ -49,8 +49,8 @@ def setup_screen(request: HttpRequest, visit: Visit, step: Stage) -> Screen:
     return Screen(step.value, context)
 
 
-def civilian_attributes(sheet: Sheet) -> list[tuple[str, int]]:
-    return [(attribute, sheet.civilian_value(attribute)) for attribute in DEFAULT_CIVILIAN]
+def civilian_attributes(sheet: Sheet) -> tuple[tuple[str, int], ...]:
+    return tuple((attribute, sheet.civilian_value(attribute)) for attribute in DEFAULT_CIVILIAN)
 
 
 def _own_first(visit: Visit, seats: Sequence[Seat]) -> list[Seat]:
