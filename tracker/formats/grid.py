@@ -85,7 +85,8 @@ def decode(content: bytes) -> str:
     text = text.rstrip("\0\x1a")
     if "\0" in text:
         raise not_text
-    return text
+    # Text copied from a chat can come in a code fence.
+    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
 
 
 def clean_cell(text: str) -> str:

@@ -30,6 +30,7 @@ from tracker.rules.missions import PRIMARIES
 from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
 from tracker.rules.names import MAX_NAME_LENGTH, clean_name, name_key
 from tracker.rules.ranking import Finish
+from tracker.rules.sheet import MAX_PLAYERS
 from tracker.rules.text import Refusal, _
 
 BYE = "bye"
@@ -191,8 +192,17 @@ def _outcome(header: Header, game: _Game, entrants: dict[str, Entrant]) -> Outco
     except Refusal as refusal:
         if refusal.field:
             raise header.fault(game.rows[int(refusal.field)], Column.PLAYER, refusal) from None
-        hint = _("%(cause)s If table numbers repeat, add a round or date column.", cause=refusal.message)
-        cause = refuse(hint) if len(lines) > 5 else refusal
+        # A slip in a round or date splits a game, so the message shows all that tells games apart.
+        naming = (Column.GAME, Column.TABLE, Column.ROUND, Column.DATE)
+        cells = [
+            (column, header.text(game.rows[0], column)) for column in naming if column in header.positions
+        ]
+        which = ", ".join(f"{column} “{text[:MAX_NAME_LENGTH]}”" for column, text in cells)
+        cause = refuse(_("%(cause)s Check the rows with %(which)s.", cause=refusal.message, which=which))
+        if len(lines) > MAX_PLAYERS + 1 and not game.round and not game.date:
+            cause = refuse(
+                _("%(cause)s If table numbers repeat, add a round or date column.", cause=cause.message)
+            )
         column = Column.GAME if Column.GAME in header.positions else Column.TABLE
         raise header.fault(game.rows[0], column, cause) from None
     mission = next(filter(None, (header.text(row, Column.MISSION) for row in game.rows)), "")
