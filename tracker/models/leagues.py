@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from tracker.models.accounts import Organiser
@@ -38,6 +39,9 @@ class League(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("league", args=[self.slug])
+
 
 class Member(models.Model):
     """Someone on a roster. A merge only sets `merged_into`, so clearing that undoes it."""
@@ -66,3 +70,6 @@ class Night(models.Model):
 
     def __str__(self) -> str:
         return f"Night {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("league-night", args=[self.league.slug, self.number])

@@ -1,8 +1,20 @@
-"""Organisers' accounts."""
+"""Organisers' accounts and invitations."""
 
-from django.utils.crypto import salted_hmac
+import datetime
 
-from tracker.models import Organiser
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.crypto import get_random_string, salted_hmac
+
+from tracker.models import Invitation, League, Organiser
+from tracker.rules.names import clean_name, name_key
+from tracker.rules.text import Refusal, _
+
+INVITATION_DAYS = 14
+
+# Nothing that can be misread when it is copied from a terminal to a phone.
+_PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 def first_account_token() -> str | None:
@@ -16,3 +28,84 @@ def first_account_path() -> str | None:
     """The one-time link that makes the site's owner, while no account exists."""
     token = first_account_token()
     return f"/welcome/{token}/" if token else None
+
+
+def find_organiser(name: str) -> Organiser | None:
+    """Whatever the letter case: a phone capitalises the first letter unasked."""
+    key = name_key(name)
+    return next((each for each in Organiser.objects.all() if name_key(each.username) == key), None)
+
+
+@transaction.atomic
+def create_owner(name: str, password: str) -> Organiser:
+    if Organiser.objects.exists():
+        raise _used()
+    return Organiser.objects.create_superuser(clean_name(name, field="username"), password=password)
+
+
+def invite(by: Organiser, league: League | None = None) -> Invitation:
+    expires_at = timezone.now() + datetime.timedelta(INVITATION_DAYS)
+    return Invitation.objects.create(invited_by=by, league=league, expires_at=expires_at)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now()).order_by("pk")
+
+
+def withdraw_invitation(invitation_id: int, league: League | None) -> None:
+    Invitation.objects.filter(pk=invitation_id, league=league).delete()
+
+
+@transaction.atomic
+def accept(invitation: Invitation, organiser: Organiser) -> None:
+    if not open_invitations().filter(pk=invitation.pk).delete()[0]:
+        raise _used()
+    if invitation.league:
+        invitation.league.organisers.add(organiser)
+
+
+@transaction.atomic
+def accept_as_new(invitation: Invitation, name: str, password: str) -> Organiser:
+    if find_organiser(name):
+        raise Refusal(
+            "name-taken", _("That name has an account. Sign in, or add an initial."), field="username"
+        )
+    organiser = Organiser.objects.create_user(clean_name(name, field="username"), password=password)
+    accept(invitation, organiser)
+    return organiser
+
+
+@transaction.atomic
+def remove_organiser(league: League, organiser_id: int) -> None:
+    """Open invitations go too: any organiser can read them, and could use one to come back."""
+    League.objects.select_for_update().get(pk=league.pk)
+    if not league.organisers.exclude(pk=organiser_id).exists():
+        raise Refusal("last-organiser", _("A league needs an organiser. Invite another first."))
+    league.organisers.remove(organiser_id)
+    league.invitations.all().delete()
+
+
+def set_password(organiser: Organiser, password: str) -> None:
+    """This also signs the account out everywhere."""
+    organiser.set_password(password)
+    organiser.save(update_fields=["password"])
+
+
+def reset_password(name: str) -> str:
+    """Give the account a new random password, and return it."""
+    if (organiser := find_organiser(name)) is None:
+        names = ", ".join(Organiser.objects.order_by("username").values_list("username", flat=True))
+        if not names:
+            raise Refusal(
+                "no-account", _("There is no account yet. `mib serve` prints a link that makes the first.")
+            )
+        raise Refusal(
+            "no-account", _("No account is called “%(name)s”. There are: %(names)s.", name=name, names=names)
+        )
+    password = "-".join(get_random_string(4, _PASSWORD_LETTERS) for _group in range(4))
+    set_password(organiser, password)
+    return password
+
+
+def _used() -> Refusal:
+    return Refusal("link-used", _("This link has already been used."))
