@@ -20,6 +20,7 @@ from django.http.request import split_domain_port, validate_host
 
 from tracker.models import Game
 from tracker.services import changes
+from tracker.services.leagues.revisions import league_revisions, night_revisions
 from tracker.web import network
 
 Scope = Mapping[str, Any]
@@ -46,6 +47,8 @@ def _games_by(token: str) -> Source:
 SOURCES: dict[str, Source] = {
     "play": _games_by("play_token"),
     "watch": _games_by("watch_token"),
+    "league": league_revisions,
+    "night": night_revisions,
 }
 
 

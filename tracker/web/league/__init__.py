@@ -1,0 +1,1 @@
+"""The forms of league pages, and what those pages show."""

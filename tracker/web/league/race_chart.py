@@ -1,0 +1,86 @@
+"""The race, night by night, laid out for an SVG."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+from math import ceil, floor
+
+from django.utils.formats import date_format
+
+from tracker.rules.league.points import figure
+from tracker.rules.league.records import race
+from tracker.rules.league.standings import Row, Standings
+
+# One for each player colour. The chasing pack is drawn faintly behind them.
+NAMED = 4
+PACK = 8
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 30, 250, 12, 196
+_LABEL_HEIGHT = 16
+_LABEL_LENGTH = 11
+_MOST_TICKS = 8
+_MOST_DATE_TICKS = 4
+_MOST_LEVELS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """`colour` is None for the pack."""
+
+    name: str
+    label: str
+    colour: int | None
+    path: str
+    end_y: int
+    label_y: int
+    figures: str
+
+
+@dataclass(frozen=True, slots=True)
+class RaceChart:
+    traces: list[Trace]
+    levels: list[tuple[int, int]]
+    ticks: list[tuple[str, int]]
+    left: int = _LEFT
+    right: int = _RIGHT
+    bottom: int = _BOTTOM
+
+
+def race_chart(standings: Standings, named: Sequence[Row]) -> RaceChart | None:
+    """None until there are two nights to compare."""
+    pack = [row for row in standings.rows[: NAMED + PACK] if row not in named]
+    nights, points = (run := race(standings, [*named, *pack])).nights, run.points
+    if len(nights) < 2 or not points:
+        return None
+    values = [0.0, *(float(total) for _row, totals in points for total in totals)]
+    steps: Iterator[int] = (base * 10**power for power in count() for base in (1, 2, 5))
+    step = next(step for step in steps if max(values) - min(values) <= step * _MOST_LEVELS)
+    low, high = floor(min(values) / step) * step, max(ceil(max(values) / step), 1) * step
+
+    def x(night: int) -> int:
+        return round(_LEFT + (_RIGHT - _LEFT) * night / len(nights))
+
+    def y(value: float) -> int:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * (value - low) / (high - low))
+
+    traces, free_y = [], _TOP
+    for index, (row, totals) in enumerate(points):
+        path = " ".join(f"{x(night)},{y(float(total))}" for night, total in enumerate([Fraction(), *totals]))
+        end_y, name = y(float(totals[-1])), row.entrant.name
+        # Named rows come in rank order, so each label only has to stay below the last and above the foot.
+        label_y = max(min(end_y, _BOTTOM - (len(named) - 1 - index) * _LABEL_HEIGHT), free_y)
+        free_y = label_y + _LABEL_HEIGHT
+        label = name if len(name) <= _LABEL_LENGTH else name[: _LABEL_LENGTH - 1].rstrip() + "…"
+        figures = ", ".join(str(figure(total)) for total in totals)
+        traces.append(
+            Trace(name, label, index if index < len(named) else None, path, end_y, label_y, figures)
+        )
+
+    every = ceil(len(nights) / (_MOST_TICKS if nights[-1].round else _MOST_DATE_TICKS))
+    ticks = [
+        (night.round or (date_format(night.date, "j M") if night.date else ""), x(number))
+        for number, night in enumerate(nights, 1)
+        if (len(nights) - number) % every == 0
+    ]
+    return RaceChart(traces[::-1], [(level, y(level)) for level in range(low, high + 1, step)], ticks)

@@ -1,0 +1,159 @@
+"""The form for a typed result: a paper table, an amendment, or a game played elsewhere."""
+
+import hashlib
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from tracker.formats.columns import whole_number
+from tracker.formats.standings_files import mission_name
+from tracker.models.matches import MAX_REASON_LENGTH
+from tracker.models.tokens import new_token
+from tracker.rules.armies import ARMIES, army_by_name
+from tracker.rules.league.season import Entrant, Line, Outcome, check_objective_points, check_table
+from tracker.rules.missions import PRIMARIES
+from tracker.rules.names import MAX_NAME_LENGTH, tidy
+from tracker.rules.ranking import Finish
+from tracker.rules.sheet import MAX_PLAYERS
+from tracker.rules.survivors import add_up
+from tracker.rules.text import Refusal
+from tracker.services.leagues.editing import local_date
+from tracker.services.leagues.reading import Roster
+from tracker.services.leagues.results import Typed, lookalike, standing_results
+from tracker.web.league.cards import title_of
+from tracker.web.league.forms import DateField, NameField
+
+_ROW_FIELDS = ("name", "points", "survivors", "army", "conceded")
+
+
+def initial_from(typed: Typed, roster: Roster) -> dict[str, Any]:
+    initial: dict[str, Any] = {
+        "mission": typed.mission,
+        "date": typed.date,
+        "origin": typed.origin or new_token(),
+    }
+    for row, line in enumerate(typed.lines):
+        _standing, points, survivors = line.finish.strength
+        name = (roster.find(line.entrant.name) or line.entrant).name
+        values = (name, points, survivors, line.army, line.finish.conceded)
+        initial |= {f"{field}{row}": value for field, value in zip(_ROW_FIELDS, values, strict=True)}
+    return initial
+
+
+class ResultForm(forms.Form):
+    """Something doubtful is shown once as a warning. Sending the form again unchanged accepts it."""
+
+    origin = forms.RegexField(r"^[0-9a-f]{32}$", widget=forms.HiddenInput, required=False, initial=new_token)
+    link = forms.CharField(widget=forms.HiddenInput, required=False)
+    replacing = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    armies = ARMIES
+
+    def __init__(
+        self, roster: Roster, data: Any, initial: dict[str, Any], *, dated: bool, amending: bool = False
+    ) -> None:
+        super().__init__(data, initial=initial)
+        self.roster = roster
+        self.warnings: list[str] = []
+        self.lines: list[Line] = []
+        for row in range(MAX_PLAYERS):
+            self._add_row(row)
+        missions = dict.fromkeys([*PRIMARIES, initial.get("mission", "")])
+        choices = [("", "–"), *((slug, mission_name(slug)) for slug in missions if slug)]
+        self.fields["mission"] = forms.ChoiceField(label=_("Primary"), choices=choices, required=False)
+        if dated:
+            self.fields["date"] = DateField(label=_("Played on"), initial=local_date(roster.league))
+        if amending:
+            self.fields["reason"] = forms.CharField(
+                label=_("Reason"), help_text=_("Everyone can read it."), max_length=MAX_REASON_LENGTH
+            )
+
+    def _add_row(self, row: int) -> None:
+        def box(label: str, **attributes: str) -> forms.TextInput:
+            return forms.TextInput(
+                {"aria-label": label % {"number": row + 1}, "autocomplete": "off", **attributes}
+            )
+
+        self.fields[f"name{row}"] = NameField(
+            required=False, widget=box(_("Player %(number)d"), list="people")
+        )
+        self.fields[f"points{row}"] = forms.CharField(
+            required=False, widget=box(_("Objective Points of player %(number)d"), inputmode="numeric")
+        )
+        # A telephone keypad has the plus sign, for 23+31+14.
+        self.fields[f"survivors{row}"] = forms.CharField(
+            required=False, widget=box(_("Survivors of player %(number)d"), inputmode="tel")
+        )
+        self.fields[f"army{row}"] = forms.CharField(
+            required=False,
+            max_length=MAX_NAME_LENGTH,
+            widget=box(_("Army of player %(number)d"), list="armies", placeholder=_("Army")),
+        )
+        self.fields[f"conceded{row}"] = forms.BooleanField(required=False)
+
+    def rows(self) -> list[dict[str, forms.BoundField]]:
+        return [{field: self[f"{field}{row}"] for field in _ROW_FIELDS} for row in range(MAX_PLAYERS)]
+
+    def shows_more(self) -> bool:
+        return any(row["army"].value() or row["conceded"].value() for row in self.rows())
+
+    def clean(self) -> None:
+        lines = {row: line for row in range(MAX_PLAYERS) if (line := self._line(row))}
+        if (date := self.cleaned_data.get("date")) and date > local_date(self.roster.league):
+            self.add_error("date", _("That day has not come yet."))
+        if self.errors:
+            return
+        try:
+            check_table([line.entrant.name for line in lines.values()])
+        except Refusal as refusal:
+            self.add_error(f"name{list(lines)[int(refusal.field)]}" if refusal.field else None, str(refusal))
+        self.lines = list(lines.values())
+
+    def _line(self, row: int) -> Line | None:
+        name, points, survivors, army, conceded = (
+            self.cleaned_data.get(f"{field}{row}") for field in _ROW_FIELDS
+        )
+        if not name:
+            if name == "" and (points or survivors):
+                self.add_error(f"name{row}", _("Whose points are these?"))
+            return None
+        figures = {}
+        for field, text, read in (("points", points, _objective_points), ("survivors", survivors, add_up)):
+            try:
+                figures[field] = read(text or "") or 0
+            except Refusal as refusal:
+                self.add_error(f"{field}{row}", str(refusal))
+        known_army = army_by_name(army or "")
+        return Line(
+            self.roster.find(name) or Entrant(name, guest=True),
+            Finish(figures.get("points", 0), figures.get("survivors", 0), bool(conceded)),
+            known_army.name if known_army else tidy(army or ""),
+        )
+
+    def typed(self) -> Typed:
+        data = self.cleaned_data
+        return Typed(self.lines, data["mission"], data.get("date"), data["origin"])
+
+    def is_accepted(self, *, new_game: bool) -> bool:
+        """Valid, with no warning that the sender has not seen."""
+        if not self.is_valid():
+            return False
+        for name in (line.entrant.name for line in self.lines if not line.entrant.id):
+            warning = _("%(name)s is not on the roster, and will be a guest.") % {"name": name}
+            if similar := self.roster.similar(name):
+                warning += " " + _("Did you mean %(name)s?") % {"name": similar.name}
+            self.warnings.append(warning)
+        outcome = Outcome(tuple(self.lines), date=self.cleaned_data.get("date"))
+        resent = self.roster.league.matches.filter(origin=self.cleaned_data["origin"] or None)
+        if new_game and not resent.exists() and (other := lookalike(outcome, standing_results(self.roster))):
+            warning = _("This looks like a game that the league already has: %(game)s.")
+            self.warnings.append(warning % {"game": title_of(other.outcome)})
+        return not self.warnings or self.data.get("warned") == self.warned()
+
+    def warned(self) -> str:
+        return hashlib.sha256("\n".join(self.warnings).encode()).hexdigest()[:16]
+
+
+def _objective_points(text: str) -> int:
+    return check_objective_points(whole_number(text))
