@@ -1,8 +1,6 @@
 import argparse
 
-from django.conf import settings
-
-from mib.site import add_data_dir_argument, open_site
+from mib.site import add_data_dir_argument, open_site, site_url
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,14 +10,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     open_site(args.data_dir)
     from tracker.services.sample_games import create_sample_games
+    from tracker.services.sample_league import create_sample_league
     from tracker.web.access import link_to
 
     under_way, finished = create_sample_games()
-    paths = [
+    for path in (
         link_to(under_way, can_play=True),
         link_to(under_way, can_play=False),
         link_to(finished, can_play=True),
-    ]
-    for path in paths:
-        print((settings.MIB_URL or "http://127.0.0.1:8000") + path)
+        create_sample_league(),
+    ):
+        print(site_url() + path)
     return 0

@@ -40,11 +40,12 @@ window.live = (() => {
   }
 
   async function pump() {
-    while (!busy && Date.now() - failedAt >= TICK / 2) {
+    // A proxy can answer 404 while the server restarts, so even a dead link is tried now and then.
+    while (!busy && Date.now() - failedAt >= (trouble === "gone" ? 5 * TICK : TICK / 2)) {
       // The stream often announces this phone's own tap before the reply to it arrives.
       if (announced !== null && announced !== revision) behind = true;
       announced = null;
-      const job = api.nextTap() || (behind && !(trouble === "gone" && failedAt) && fetchPage);
+      const job = api.nextTap() || (behind && fetchPage);
       if (!job) break;
       busy = true;
       report();
@@ -80,6 +81,8 @@ window.live = (() => {
       root().querySelector("main").replaceChildren();
       scrollTo(0, 0);
     }
+    const becomesOwnTurn = "ownTurn" in fresh.dataset && !("ownTurn" in root().dataset);
+    if (becomesOwnTurn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
     morph.update(root(), fresh);
     htmx.process(root());
     if (anchor?.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - anchorTop);

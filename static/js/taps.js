@@ -2,7 +2,7 @@
 // Its key makes a repeat harmless. Only the server scores.
 (() => {
   const tray = document.getElementById("taps"), words = tray.dataset;
-  const PREFIX = `mib:${words.game}:`, SHOWN_PENDING = 3;
+  const PREFIX = `mib:${words.game}:`, SHOWN_PENDING = 3, MOST_CRASHES = 5;
   // One storage item per tap, so that two tabs cannot overwrite each other's. Memory stands in if storage is off.
   const unstored = new Map(), senders = new Map();
   let serverSays = "", acknowledged = null, drawn = "";
@@ -69,8 +69,10 @@
     const stored = xhr.status === 200 && xhr.getResponseHeader("X-Stored") === tap.key;
     serverSays = xhr.getResponseHeader?.("Content-Type")?.startsWith("text/plain") ? xhr.responseText.slice(0, 300) : "";
     if (xhr.status === 403) await live.request("GET"); // The cookie was lost, and any page sets a new one.
-    if (xhr.status === 400 || xhr.status === 413) {
-      store({ ...tap, refusal: { message: serverSays || xhr.statusText } });
+    if (xhr.status === 500) store(Object.assign(tap, { crashes: (tap.crashes ?? 0) + 1 }));
+    // A tap that the server will never take must not hold up those behind it.
+    if (xhr.status === 400 || xhr.status === 413 || tap.crashes >= MOST_CRASHES) {
+      store({ ...tap, lasting: true, refusal: { message: tap.crashes ? words.crashed : serverSays } });
     } else if (!stored && !refusal) {
       live.fail(xhr.status);
     } else if (stored && sender?.form.dataset.next) {
@@ -143,7 +145,7 @@
 
   live.nextTap = () => {
     const [tap] = pending();
-    return tap && live.trouble !== "gone" ? () => send(tap) : null;
+    return tap && (() => send(tap));
   };
   // Whose turn follows, and what there is to undo, only the server can say.
   live.blocks = button => {

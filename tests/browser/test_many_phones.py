@@ -291,3 +291,41 @@ def test_replacing_the_link_shuts_a_phone_out_and_keeps_its_taps(site, phone):
     other.goto(table.locator("#join-link").inner_text())
     table.get_by_role("link", name="Back to the game").click()
     expect_scores(table, 2, 0, 0, 0)
+
+
+def test_a_borrowed_phone_can_note_a_secret_afresh_but_not_read_it(site, phone):
+    def note(page, text):
+        page.get_by_role("link", name="Private notes").click()
+        unfold(page, "#slowpokes-0")
+        field = page.get_by_label("Red's Slowpokes")
+        expect(field).to_have_value("")
+        field.fill(text)
+        press(page, "Save")
+
+    own = phone()
+    borrowed = open_on(phone(), quick_game(own, site))
+    note(own, "The medics")
+    note(borrowed, "The engineer")
+    expect(own.get_by_label("Red's Slowpokes")).to_have_value("")
+    assert_accessible(own)
+    borrowed.get_by_role("link", name="Back to the game").click()
+    tap(borrowed, "S")
+    borrowed.locator(".sheet:popover-open summary").click()
+    expect(borrowed.locator(".sheet:popover-open")).to_contain_text("The engineer")
+
+
+def test_a_tap_that_keeps_crashing_the_server_does_not_block_the_next(site, phone):
+    page = phone()
+    quick_game(page, site)
+    page.route(
+        "**/g/**",
+        lambda route: (
+            route.fulfill(status=500)
+            if "marker%3DN" in (route.request.post_data or "")
+            else route.continue_()
+        ),
+    )
+    tap(page, "N")
+    tap(page, "C")
+    expect_scores(page, 2, 0, 0, 0)
+    expect(page.locator(".tap.refused")).to_contain_text("Red: North")

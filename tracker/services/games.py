@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from tracker.formats.record import Record
@@ -77,14 +77,18 @@ def same_contents(game: Game, record: Record) -> bool:
     return snapshot_of(game).state is not None and write_record(record_of(game)) == write_record(record)
 
 
-@transaction.atomic
 def import_record(record: Record, *, as_copy: bool = False) -> tuple[Game, bool]:
     """The record's game and whether it was added. A known id adds nothing, unless a copy is asked for."""
     uid = uuid.uuid4() if as_copy or record.uid is None else record.uid
-    if known := Game.objects.filter(uid=uid).first():
-        return known, False
     created_at = record.created_at or timezone.now()
-    game = create_game(record.sheet, record.events, uid=uid, created_at=created_at, sample=record.sample)
-    if record.confirmed_at:
-        write_result(snapshot_of(game), record.confirmed_at)
+    try:
+        with transaction.atomic():
+            game = create_game(
+                record.sheet, record.events, uid=uid, created_at=created_at, sample=record.sample
+            )
+            if record.confirmed_at:
+                write_result(snapshot_of(game), record.confirmed_at)
+    except IntegrityError:
+        # Left to the id's constraint, which also catches one file sent twice at once.
+        return Game.objects.get(uid=uid), False
     return game, True

@@ -1,7 +1,7 @@
 """A game's history in words."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from tracker.rules.events import Event
 from tracker.rules.missions import PRIMARIES, SECONDARIES
@@ -87,14 +87,8 @@ def describe_entry(snapshot: Snapshot, entry: LogEntry) -> list[Text]:
     if entry.kind == Op.ADD and entry.event:
         return [describe_item(snapshot, entry.seq, entry.event)]
     if entry.is_edit:
-        versions = (
-            earlier.event
-            for earlier in reversed(snapshot.entries)
-            if earlier.seq < entry.seq and earlier.event and earlier.item == entry.target
-        )
-        return [
-            describe_edit(snapshot, Edit(Op(entry.kind), entry.event, entry.target), next(versions, None))
-        ]
+        edit = Edit(Op(entry.kind), entry.event, entry.target)
+        return [describe_edit(snapshot, edit, _events_acted_on(snapshot)[entry.seq])]
     if entry.kind == "take-seat" and entry.by:
         if entry.by.seat is None:
             return [_("Joined for the whole table")]
@@ -104,6 +98,19 @@ def describe_entry(snapshot: Snapshot, entry: LogEntry) -> list[Text]:
 
 def describe_changes(sheet: Sheet, changes: Iterable[Mapping[str, Any]]) -> list[Text]:
     return [sentence for change in changes if (sentence := _describe_change(sheet, change))]
+
+
+def _events_acted_on(snapshot: Snapshot) -> dict[int, Event | None]:
+    """For each entry, its item's event as it stood just before."""
+    if "acted on" not in snapshot.memo:
+        current: dict[int | None, Event] = {}
+        before = {}
+        for entry in snapshot.entries:
+            before[entry.seq] = current.get(entry.item)
+            if entry.event:
+                current[entry.item] = entry.event
+        snapshot.memo["acted on"] = before
+    return cast(dict[int, Event | None], snapshot.memo["acted on"])
 
 
 def _describe_change(sheet: Sheet, change: Mapping[str, Any]) -> Text | None:

@@ -49,6 +49,14 @@ def setup_screen(request: HttpRequest, visit: Visit, step: Stage) -> Screen:
     return Screen(step.value, context)
 
 
+def notes_screen(visit: Visit) -> Screen:
+    """The secrets of set-up, for a phone that has taken a seat over during play."""
+    seats = _own_first(visit, visit.sheet.seats)
+    return Screen(
+        "notes", {"title": _("Private notes"), "seats": seats, "primary": PRIMARIES.get(visit.sheet.primary)}
+    )
+
+
 def civilian_attributes(sheet: Sheet) -> tuple[tuple[str, int], ...]:
     return tuple((attribute, sheet.civilian_value(attribute)) for attribute in DEFAULT_CIVILIAN)
 

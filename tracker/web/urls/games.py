@@ -12,6 +12,7 @@ urlpatterns = [
     path("g/<str:token>/join/", games.join, name="join"),
     path("g/<str:token>/share/", games.share, name="share"),
     path("g/<str:token>/links/", games.replace_link, name="replace-link"),
+    path("g/<str:token>/notes/", games.notes, name="notes"),
     path("g/<str:token>/log/", games.log, name="log"),
     path("g/<str:token>/fix/", fixes.fix, name="fix"),
     path("g/<str:token>/rematch/", home.rematch, name="rematch"),

@@ -15,7 +15,7 @@ from tracker.web.pages import Screen, respond
 from tracker.web.screens.history import log_screen
 from tracker.web.screens.play import play_screen
 from tracker.web.screens.result import result_screen
-from tracker.web.screens.setup import setup_screen
+from tracker.web.screens.setup import notes_screen, setup_screen
 from tracker.web.screens.sharing import share_links
 from tracker.web.screens.watch import watch_screen
 
@@ -47,6 +47,11 @@ def join(request: HttpRequest, visit: Visit) -> HttpResponse:
 @play_view
 def share(request: HttpRequest, visit: Visit) -> HttpResponse:
     return respond(request, visit, lambda now: Screen("share", share_links(request, now)))
+
+
+@play_view
+def notes(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return respond(request, visit, notes_screen)
 
 
 @play_view
