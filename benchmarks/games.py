@@ -1,5 +1,6 @@
 """Scripted four-player games, one for each Primary, and the rows that hold them."""
 
+import secrets
 from dataclasses import dataclass
 from functools import cache
 from itertools import cycle, islice
@@ -57,13 +58,20 @@ def primaries(count):
     return list(islice(cycle(PRIMARIES), count))
 
 
+def _with_own_names(sheet):
+    """The site caches rendered parts by their values, so games that looked alike would flatter it."""
+    for seat in sheet.seats:
+        sheet = sheet.with_seat(seat.number, name=f"{seat.name} {secrets.token_hex(3)}")
+    return sheet
+
+
 def store(starts):
     """Run in the site's process. For each (Primary, taps already made), print a new game's play token."""
     from tracker.services.games import create_game
 
     for primary, made in starts:
         events = [(tap.event, None) for tap in script(primary)[:made]]
-        print(create_game(ready_sheet(primary, PLAYERS), events).play_token)
+        print(create_game(_with_own_names(ready_sheet(primary, PLAYERS)), events).play_token)
 
 
 def store_finished(count):
@@ -78,7 +86,7 @@ def store_finished(count):
     now = timezone.now()
     with transaction.atomic():
         for primary in primaries(count):
-            sheet = ready_sheet(primary, PLAYERS, confirmed=True)
+            sheet = _with_own_names(ready_sheet(primary, PLAYERS, confirmed=True))
             write_result(snapshot_of(create_game(sheet, [(tap.event, now) for tap in script(primary)])), now)
 
 
