@@ -134,3 +134,11 @@ def test_a_league_game_is_neither_deleted_nor_anonymised_alone():
     with pytest.raises(Refusal, match="counts in a league"):
         anonymise_player(game.players.first())
     assert everything() == before
+
+
+def test_a_member_whom_a_table_added_by_name_is_found():
+    match, (red, *_others) = in_a_league(create_game(ready_sheet()))
+    other_game = create_game(ready_sheet().with_seat(0, name="RED"))
+    match.league.matches.create(game=other_game)
+    anonymise_member(red)
+    assert [player.name for player in other_game.players.all()] == ["Anonymous 1", "Blue", "Gold"]

@@ -49,7 +49,7 @@ def anonymise_member(member: Member) -> str:
     league = League.objects.select_for_update().get(pk=member.league_id)
     roster = {each.pk: each for each in league.members.all()}
     person = [each for each in roster.values() if _kept(each, roster) == _kept(roster[member.pk], roster)]
-    players = list(Player.objects.filter(league_seat__member__in=person))
+    players = _players_of(person, games)
     others = [each.name for each in roster.values() if each not in person]
     aliases = _aliases([each.name for each in person], players, others)
 
@@ -67,6 +67,16 @@ def anonymise_member(member: Member) -> str:
     _update(league, revision=league.revision + 1)
     announce()
     return aliases.stand_in
+
+
+def _players_of(person: list[Member], games: list[Game]) -> list[Player]:
+    """Where they were seated, and where a table added them by name."""
+    seated = list(Player.objects.filter(league_seat__member__in=person))
+    elsewhere = {game.pk for game in games} - {player.game_id for player in seated}
+    keys = {name_key(member.name) for member in person}
+    unseated = Player.objects.filter(game__in=elsewhere, league_seat=None)
+    added = {player.game_id: player for player in unseated if name_key(player.name) in keys}
+    return [*seated, *added.values()]
 
 
 def _kept(member: Member, roster: dict[int, Member]) -> Member:
