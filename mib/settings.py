@@ -108,6 +108,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # A refused tap or a mistyped link is no news to the host.
         "django.request": {"level": "ERROR"},
+        "psycopg": {"level": "ERROR"},
         "django.server": {"handlers": ["console"], "level": "INFO", "propagate": False},
     },
 }

@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+import uuid
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -19,7 +20,7 @@ BATCH = 2000
 @contextlib.contextmanager
 def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
     """A scratch SQLite file as a second database, for this thread only."""
-    alias = "scratch"
+    alias = f"scratch-{uuid.uuid4().hex}"
     ours = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": str(path),

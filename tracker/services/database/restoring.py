@@ -81,6 +81,8 @@ def _load_into_postgres(source: Schema) -> None:
     try:
         with transaction.atomic():
             live.migrate_to(live.known)
+            # This leaves every foreign key deferred, which a migration may have changed.
+            live.connection.check_constraints()
             copying.replace_rows(source, live.connection)
     except (db.DataError, db.IntegrityError) as error:
         message = _(
