@@ -1,0 +1,62 @@
+"""Writes tests/data/releases/<version>/: a database, a backup and game records, with what they export.
+
+Run once for each release, as `python -m tests.hosting.make_release_fixtures`. All of it is sample data.
+"""
+
+import argparse
+import json
+import shutil
+import sqlite3
+import tempfile
+import tomllib
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+from tests.hosting import sample_site
+from tests.support.site import ROOT, Site
+
+RELEASES = ROOT / "tests/data/releases"
+
+
+def write_fixtures(site, folder):
+    sample_site.fill(site)
+    with site:
+        files = sample_site.exports(site)
+    exports = {path: files[path].decode() for path in files if path.endswith((".json", ".csv"))}
+    expected = {"links": sample_site.paths(site, "links"), "exports": exports, "scores": {}}
+
+    folder.mkdir(parents=True)
+    records = [text for path, text in exports.items() if path.endswith("record.json")]
+    for number, text in enumerate(records, 1):
+        record = folder / f"game-{number}.json"
+        record.write_bytes(text.encode())
+        expected["scores"][record.name] = sample_site.score(record)
+    (folder / "expected.json").write_bytes(
+        json.dumps(expected, indent=1, ensure_ascii=False).encode() + b"\n"
+    )
+
+    site.run("backup", folder / "backup.zip")
+    (folder / "backup.zip").chmod(0o644)
+    with closing(sqlite3.connect(site.data_dir / "mib.sqlite3")) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    with zipfile.ZipFile(folder / "data-folder.zip", "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.write(site.data_dir / "mib.sqlite3", "mib.sqlite3")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--replace", action="store_true", help="only for a version that is not yet released")
+    replace = parser.parse_args().replace
+    folder = RELEASES / tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    if folder.exists():
+        if not replace:
+            parser.error(f"{folder} exists. Raise the version in pyproject.toml first.")
+        shutil.rmtree(folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_fixtures(Site(Path(scratch) / "site"), folder)
+    print(f"Wrote {folder}")
+
+
+if __name__ == "__main__":
+    main()

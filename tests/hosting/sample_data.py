@@ -1,0 +1,52 @@
+"""Sample data that puts a row in every table. Import it only in the site's own process."""
+
+import datetime
+
+from django.urls import reverse
+
+from tests.hosting.busy_game import busy_game
+from tracker.models import Game, League, Member
+from tracker.rules.league.season import Entrant, Line
+from tracker.rules.ranking import Finish
+from tracker.services import accounts
+from tracker.services.leagues import nights, results, roster, seasons
+from tracker.services.leagues.exports import EXPORTS
+from tracker.services.sample_games import create_sample_games
+from tracker.services.sample_league import create_sample_league
+from tracker.services.snapshots import snapshot_of
+
+
+def add(owner_name, password):
+    """The demo's games and league, an owner, a busy game, a night under way and a closed league."""
+    owner = accounts.create_owner(owner_name, password)
+    create_sample_games()
+    create_sample_league()
+    busy_game()
+
+    under_way = League.objects.get()
+    under_way.organisers.add(owner)
+    accounts.invite(owner, under_way)
+    present = list(Member.objects.order_by("pk").values_list("pk", flat=True)[:7])
+    nights.start_night(under_way, nights.Arrivals(present), datetime.date.today(), "slow-advance", seed=1)
+
+    closed = seasons.create_league(owner, name="Closed sample", sample=True, time_zone="Europe/Athens")
+    people = roster.add_members(closed, [Entrant(name) for name in ("Zoë", "Νίκος", "=1+1")]).new
+    lines = [Line(person, Finish(points, 80)) for person, points in zip(people, (9, 9, 4), strict=True)]
+    results.enter(closed, results.Typed(lines, date=datetime.date(2025, 3, 4)), owner)
+    seasons.close_league(closed, owner)
+
+
+def links():
+    """The pages that people hold links to."""
+    for game in Game.objects.order_by("pk"):
+        yield from (reverse("game", args=[game.play_token]), reverse("watch", args=[game.watch_token]))
+    for league in League.objects.order_by("pk"):
+        yield from (league.get_absolute_url(), reverse("league-submit", args=[league.members_token]))
+
+
+def export_paths():
+    for game in Game.objects.order_by("pk"):
+        if snapshot_of(game).state:
+            yield from (reverse(name, args=[game.play_token]) for name in ("game-record", "game-csv"))
+    for league in League.objects.order_by("pk"):
+        yield from (reverse("league-export", args=[league.slug, name]) for name in EXPORTS)
