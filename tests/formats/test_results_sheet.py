@@ -9,6 +9,7 @@ from tests.league.oracle import rows_of
 from tracker.formats.dates import DateOrder
 from tracker.formats.results_sheet import read_results
 from tracker.formats.roster import read_roster
+from tracker.formats.spreadsheet import xlsx_bytes
 from tracker.rules.league.standings import work_out
 from tracker.rules.text import Refusal
 
@@ -178,3 +179,8 @@ def test_a_roster_can_be_a_workbook(rows):
 def test_a_bad_roster_is_refused(content, message):
     with pytest.raises(Refusal, match=message):
         read_roster(content)
+
+
+def test_a_guarded_name_survives_a_csv_export_saved_as_a_workbook_and_a_workbook_export():
+    assert read_roster(workbook(Saved=[["'=1+1"]]))[0].name == "=1+1"
+    assert read_roster(xlsx_bytes({"Exported": [["player"], ["'=1+1"]]}))[0].name == "'=1+1"

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO, StringIO
 
-from tracker.formats.spreadsheet import guard_formula, unguard_formula
+from tracker.formats.spreadsheet import unguard_formula
 from tracker.rules.names import tidy
 from tracker.rules.text import Refusal, Text, _
 
@@ -171,5 +171,4 @@ def _cell_text(value: object) -> str:
         return value.date().isoformat()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    # A workbook's text needs no guard, so this one only keeps `clean_cell` from taking an apostrophe off.
-    return "" if value is None else guard_formula(str(value).strip())
+    return "" if value is None else str(value)

@@ -57,6 +57,9 @@ def xlsx_bytes(sheets: Mapping[str, Sequence[Sequence[str | int | Decimal | date
                     if index == 0:
                         cell.font = bold
                     cells.append(cell)
+                elif isinstance(value, str) and value.startswith("'"):
+                    # The reader unguards workbooks too, since a CSV export may have been saved as one.
+                    cells.append(guard_formula(value))
                 else:
                     cells.append(None if value == "" else value)
             sheet.append(cells)

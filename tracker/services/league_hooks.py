@@ -10,7 +10,7 @@ from tracker.rules.ranking import Finish
 from tracker.rules.text import _
 from tracker.services.leagues.editing import editing, refuse_if_closed
 from tracker.services.leagues.reading import Roster, Status, versions
-from tracker.services.leagues.results import add_version, figures_of
+from tracker.services.leagues.results import add_version, same_result
 from tracker.services.leagues.roster import enrol
 from tracker.services.leagues.tables import identify
 
@@ -36,7 +36,7 @@ def result_confirmed(game: Game, result: Result) -> None:
         roster = Roster(match.league)
         lines = _lines(match, result, roster)
         counted = next(iter(versions(roster, match=match, status=Status.COUNTED)), None)
-        if counted and _same(counted.outcome.lines, lines) and counted.outcome.mission == result.primary:
+        if counted and same_result(counted.outcome, lines, result.primary):
             match.results.filter(status=Status.WAITING).update(status=Status.REPLACED)
         elif counted or not match.night_id:
             add_version(match, lines, result.primary, Status.WAITING, LeagueChange.Kind.CORRECTED)
@@ -75,11 +75,6 @@ def line_of(played: ResultLine, person: Entrant) -> Line:
 
 def _match_of(game: Game) -> Match | None:
     return Match.objects.select_related("league", "night").filter(game=game).first()
-
-
-def _same(these: tuple[Line, ...], those: list[Line]) -> bool:
-    armies = [{(line.entrant.id, line.army) for line in lines} for lines in (these, those)]
-    return figures_of(these) == figures_of(those) and armies[0] == armies[1]
 
 
 def _lines(match: Match, result: Result, roster: Roster) -> list[Line]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from tracker.models import Game, League, Match
@@ -18,12 +18,13 @@ from tracker.services.changes import announce
 def editing(league: League, *, games: bool = False) -> Iterator[None]:
     """One transaction, in which `league` is locked and up to date. A closed league refuses.
 
-    With `games`, tonight's games are locked too, and first: a tap takes its locks in that order.
+    With `games`, its unsettled games are locked too, and first: a tap takes its locks in that order.
     """
     with transaction.atomic():
         if games:
-            tonight = Match.objects.filter(league=league, night__closed=False).values("game")
-            list(Game.objects.select_for_update().filter(pk__in=tonight).order_by("pk").values_list("pk"))
+            live = Match.objects.filter(Q(night__closed=False) | Q(results__status="waiting"), league=league)
+            locked = Game.objects.select_for_update().filter(pk__in=live.values("game"))
+            list(locked.order_by("pk").values_list("pk"))
         League.objects.filter(pk=league.pk).update(revision=F("revision") + 1)
         league.refresh_from_db()
         refuse_if_closed(league)

@@ -25,7 +25,7 @@ def caption(standings: Standings, league: League) -> str:
     if league.closed_at:
         text = _("Final standings, %(date)s", date=date_format(local_date(league, league.closed_at), "j F Y"))
     elif nights := [int(outcome.round) for outcome in standings.awards if outcome.round]:
-        text = _("Standings at night %(number)d", number=max(nights))
+        text = _("Standings, night %(number)d", number=max(nights))
     else:
         text = _("Standings")
     return str(_("Sample data. %(caption)s", caption=text) if league.sample else text)

@@ -5,17 +5,19 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tracker.models import League, LeagueChange, Match, MatchLine, MatchResult, Night, Organiser
 from tracker.rules.league.points import parse_scale
-from tracker.rules.league.season import Entrant, Line, Outcome, Season, check_table
+from tracker.rules.league.season import Entrant, Outcome, Season, check_table
 from tracker.rules.league.standings import Standings, work_out
 from tracker.rules.names import name_key
 from tracker.services.leagues.editing import editing
 from tracker.services.leagues.reading import Roster, Status, Version, versions
 from tracker.services.leagues.results import stored_line
 from tracker.services.leagues.roster import check_room, enrol
+
+_PLACE_LENGTH = 32
 
 
 @dataclass(slots=True)
@@ -30,46 +32,69 @@ class Preview:
 
 def preview(roster: Roster, sheet: Season) -> Preview:
     people = {entrant: roster.find(entrant.name) or entrant for entrant in sheet.entrants}
-    origins = dict(roster.league.matches.exclude(origin="").values_list("origin", "pk"))
-    # Each of the league's games answers for one game of the sheet, in any version that it has had.
-    claimed: set[int] = set()
-    stored: dict[frozenset[Entrant], list[Version]] = defaultdict(list)
-    for version in versions(roster, status__in=(Status.COUNTED, Status.REPLACED, Status.WAITING)):
-        stored[_players(version.outcome)].append(version)
-
-    found, unknown = Preview(), {}
+    origins = {}
     for read, origin in _with_origins(sheet.outcomes):
-        lines = tuple(Line(people[line.entrant], line.finish, line.army) for line in read.lines)
+        lines = tuple(replace(line, entrant=people[line.entrant]) for line in read.lines)
         if not read.is_bye:
             # Two names in the sheet can be one person here, after a merge.
             check_table([line.entrant.name for line in lines])
-        if origin in origins:
-            claimed.add(origins[origin])
-            found.known += 1
-        else:
-            unknown[Outcome(lines, read.table, read.round, read.date, read.mission)] = origin
+        origins[replace(read, lines=lines)] = origin
 
-    def claim(outcome: Outcome, same_figures: bool) -> Outcome | None:
-        for version in stored[_players(outcome)]:
-            other = version.outcome
-            when = _same_time(outcome, other)
-            fits = when is not False and _figures(outcome) == _figures(other) if same_figures else when
-            if fits and other.id not in claimed and (same_figures or not version.void):
-                claimed.add(other.id)
-                return other
-        return None
-
-    unmatched = [outcome for outcome in unknown if not claim(outcome, same_figures=True)]
-    found.known += len(unknown) - len(unmatched)
-    for outcome in unmatched:
-        if other := claim(outcome, same_figures=False):
+    # From the surest likeness to the weakest, so that a weak one never takes another game's match.
+    stored = _Stored(roster)
+    left = [outcome for outcome, origin in origins.items() if not stored.imported_from(origin)]
+    left = [outcome for outcome in left if not stored.equal_to(outcome)]
+    found = Preview(known=len(origins) - len(left))
+    for outcome in left:
+        if other := stored.in_place_of(outcome, origins[outcome]):
             found.different.append((outcome, other))
         else:
-            found.new[outcome] = unknown[outcome]
+            found.new[outcome] = origins[outcome]
     playing = dict.fromkeys(line.entrant for outcome in found.new for line in outcome.lines)
     found.new_people = [entrant for entrant in playing if not entrant.id]
     check_room(roster, found.new_people)
     return found
+
+
+class _Stored:
+    """The league's games. Each answers for one game of the sheet, in any version that it has had."""
+
+    def __init__(self, roster: Roster) -> None:
+        self._claimed: set[int] = set()
+        self._by_players: dict[frozenset[Entrant], list[Version]] = defaultdict(list)
+        self._by_origin: dict[str, list[Outcome]] = defaultdict(list)
+        origins = dict(roster.league.matches.values_list("pk", "origin"))
+        for version in reversed(
+            versions(roster, status__in=(Status.COUNTED, Status.REPLACED, Status.WAITING))
+        ):
+            self._by_players[_players(version.outcome)].append(version)
+            origin = origins.get(version.outcome.id, "")
+            for key in (origin, origin[:_PLACE_LENGTH]):
+                self._by_origin[key].append(version.outcome)
+
+    def imported_from(self, origin: str) -> Outcome | None:
+        return self._claim(self._by_origin[origin])
+
+    def equal_to(self, outcome: Outcome) -> Outcome | None:
+        """Dates outrank rounds here, because a sheet can number its rounds anew."""
+        return self._claim(
+            other
+            for other in (version.outcome for version in self._by_players[_players(outcome)])
+            if _figures(other) == _figures(outcome) and all(_same_time(outcome, other)[:1])
+        )
+
+    def in_place_of(self, outcome: Outcome, origin: str) -> Outcome | None:
+        """The game that the sheet has corrected, or tells otherwise."""
+        others = (version.outcome for version in self._by_players[_players(outcome)] if not version.void)
+        return self.imported_from(origin[:_PLACE_LENGTH]) or self._claim(
+            other for other in others if set(_same_time(outcome, other)) == {True}
+        )
+
+    def _claim(self, candidates: Iterable[Outcome]) -> Outcome | None:
+        found = next((outcome for outcome in candidates if outcome.id not in self._claimed), None)
+        if found:
+            self._claimed.add(found.id)
+        return found
 
 
 def standings_after(roster: Roster, found: Preview) -> Standings:
@@ -117,21 +142,23 @@ def _figures(outcome: Outcome) -> dict[Entrant, tuple[bool, int, int]]:
     return {line.entrant: line.finish.strength for line in outcome.lines}
 
 
-def _same_time(one: Outcome, other: Outcome) -> bool | None:
-    """None if they have no date or round to compare. Dates come first: a sheet can number its rounds anew."""
-    if one.date and other.date:
-        return one.date == other.date
-    return one.round == other.round if one.round and other.round else None
+def _same_time(one: Outcome, other: Outcome) -> list[bool]:
+    """Whether the dates agree, then the rounds, where both games have them."""
+    pairs = ((one.date, other.date), (one.round, other.round))
+    return [mine == theirs for mine, theirs in pairs if mine and theirs]
 
 
 def _with_origins(outcomes: Iterable[Outcome]) -> Iterable[tuple[Outcome, str]]:
-    """A digest of each game's rows, which finds it again even after its players have been renamed."""
+    """Digests of each game's place in the sheet and of its figures. They outlast renamings in the league."""
     seen: Counter[str] = Counter()
     for outcome in outcomes:
         lines = sorted((name_key(line.entrant.name), line.finish.strength) for line in outcome.lines)
-        content = repr((outcome.round, str(outcome.date), lines))
-        seen[content] += 1
-        yield outcome, hashlib.sha256(f"{content}{seen[content]}".encode()).hexdigest()
+        place = repr((outcome.round, str(outcome.date), outcome.table, [name for name, _figures in lines]))
+        seen[place] += 1
+        digests = (
+            hashlib.sha256(text.encode()).hexdigest() for text in (f"{place}{seen[place]}", repr(lines))
+        )
+        yield outcome, "".join(digest[:_PLACE_LENGTH] for digest in digests)
 
 
 def _nights(league: League, outcomes: Iterable[Outcome]) -> dict[tuple[str, datetime.date | None], Night]:

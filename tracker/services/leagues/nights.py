@@ -154,8 +154,8 @@ def close_night(
         league.save(update_fields=["next_night"])
 
 
-def cancel_night(night: Night) -> None:
-    """Take back a night in which nothing has been played, as if it had never been seated."""
+def cancel_night(night: Night) -> list[Entrant]:
+    """Take back a night in which nothing has been played. Returns who had come."""
     with editing(night.league, games=True):
         _tonight(night)
         tables = tables_of(Roster(night.league), night=night)
@@ -164,6 +164,7 @@ def cancel_night(night: Night) -> None:
         for table in tables:
             table_games.delete_table(table.match)
         night.delete()
+        return [person for table in tables if not table.match.void for person in table.people]
 
 
 def _least_played(league: League) -> str:

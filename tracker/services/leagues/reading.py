@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from fractions import Fraction
 from itertools import groupby
 from typing import Any
+from unicodedata import normalize
 
 from tracker.models import League, MatchLine, MatchResult, Member
 from tracker.rules.league.points import parse_scale
@@ -34,7 +35,8 @@ class Roster:
             for pk, member in self.members.items()
             if member.merged_into_id is None
         }
-        self.people = sorted(self._entrants.values(), key=lambda entrant: name_key(entrant.name))
+        # Decomposed, so that É is listed with E.
+        self.people = sorted(self._entrants.values(), key=lambda each: normalize("NFD", name_key(each.name)))
 
     def person(self, member_id: int) -> Entrant:
         if member_id not in self.members:

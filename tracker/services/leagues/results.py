@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tracker.models import (
     Game,
@@ -45,8 +45,22 @@ class Typed:
     origin: str = ""
 
 
-def figures_of(lines: Iterable[Line]) -> frozenset[tuple[int, tuple[bool, int, int]]]:
-    return frozenset((line.entrant.id, line.finish.strength) for line in lines)
+def same_result(outcome: Outcome, lines: Iterable[Line], mission: str) -> bool:
+    def content(lines: Iterable[Line]) -> set[tuple[object, ...]]:
+        return {(line.entrant.id, line.finish.strength, line.army) for line in lines}
+
+    return outcome.mission == mission and content(outcome.lines) == content(lines)
+
+
+def sent_before(roster: Roster, typed: Typed) -> int | None:
+    """The match that this very form made. One filled in again after going back is another game."""
+    if not typed.origin:
+        return None
+    lines = [replace(line, entrant=roster.find(line.entrant.name) or line.entrant) for line in typed.lines]
+    for version in versions(roster, match__origin=typed.origin, status__in=(Status.COUNTED, Status.WAITING)):
+        if same_result(version.outcome, lines, typed.mission) and version.outcome.date == typed.date:
+            return version.outcome.id
+    return None
 
 
 def lookalike(outcome: Outcome, others: Iterable[Version]) -> Version | None:
@@ -61,6 +75,10 @@ def lookalike(outcome: Outcome, others: Iterable[Version]) -> Version | None:
     return None
 
 
+def waiting_count(league: League) -> int:
+    return MatchResult.objects.filter(match__league=league, status=Status.WAITING).count()
+
+
 def standing_results(roster: Roster) -> list[Version]:
     """Those that count, or may once approved."""
     return versions(roster, status__in=(Status.COUNTED, Status.WAITING), match__void=False)
@@ -73,15 +91,9 @@ def enter(league: League, typed: Typed, by: Organiser | None, tracked: Result | 
     that game should come to the league.
     """
     with editing(league):
-        earlier = league.matches.filter(
-            origin=typed.origin, results__status__in=(Status.COUNTED, Status.WAITING)
-        )
-        if typed.origin and (same := earlier.first()):
-            return same
-        if (
-            not by
-            and MatchResult.objects.filter(match__league=league, status=Status.WAITING).count() >= MAX_WAITING
-        ):
+        if earlier := sent_before(Roster(league), typed):
+            return _match(league, earlier)
+        if not by and waiting_count(league) >= MAX_WAITING:
             raise Refusal("too-many", _("Too many results are waiting. Ask an organiser to go through them."))
         lines = _enrolled(league, typed.lines)
         match = league.matches.create(date=typed.date, origin=typed.origin)
@@ -105,16 +117,18 @@ def record(
     """A table's paper result, or an amendment. `replacing` is the result on the organiser's screen."""
     with editing(league):
         match = _match(league, match_id)
-        counted = match.results.filter(status=Status.COUNTED).values_list("pk", flat=True).first()
-        if match.bye or counted != replacing:
-            raise Refusal(
-                "out-of-date", _("This game's result has just changed. Check it before you amend it.")
-            )
+        lines = _enrolled(league, typed.lines)
+        counted = next(iter(versions(Roster(league), match=match, status=Status.COUNTED)), None)
+        date = match.date if match.night_id else typed.date or match.date
+        if counted and same_result(counted.outcome, lines, typed.mission) and date == match.date:
+            return
+        if match.bye or (counted and counted.id) != replacing:
+            message = _("This game's result has just changed. Open the game again before you amend it.")
+            raise Refusal("out-of-date", message)
         kind, why = (Kind.AMENDED, _reason(reason)) if counted else (Kind.ENTERED, "")
-        add_version(match, _enrolled(league, typed.lines), typed.mission, Status.COUNTED, kind, by, why)
-        if typed.date and not match.night_id:
-            match.date = typed.date
-            match.save()
+        add_version(match, lines, typed.mission, Status.COUNTED, kind, by, why)
+        match.date = date
+        match.save()
 
 
 def approve(league: League, result_id: int, by: Organiser) -> None:
@@ -127,7 +141,7 @@ def approve(league: League, result_id: int, by: Organiser) -> None:
 
 
 def reject(league: League, result_id: int, by: Organiser, reason: str = "") -> None:
-    with editing(league):
+    with editing(league, games=True):
         result = _waiting(league, result_id)
         match = result.match
         result.status = Status.REJECTED

@@ -28,6 +28,7 @@ class Added:
 def add_members(league: League, entrants: Sequence[Entrant]) -> Added:
     with editing(league):
         roster = Roster(league)
+        entrants = list({name_key(each.name): each for each in reversed(entrants)}.values())[::-1]
         check_room(roster, entrants)
         known = list(dict.fromkeys(filter(None, (roster.find(entrant.name) for entrant in entrants))))
         alike = [

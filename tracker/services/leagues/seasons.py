@@ -74,7 +74,7 @@ def pending_in(roster: Roster) -> Pending:
 
 def close_league(league: League, by: Organiser, seen: Collection[str] = ()) -> None:
     """What is pending is voided or rejected, provided that its key is in `seen`."""
-    with editing(league):
+    with editing(league, games=True):
         pending = pending_in(Roster(league))
         if not set(pending.keys) <= set(seen):
             raise Refusal("pending", _("Something new is pending. Check the list, then close the league."))

@@ -19,6 +19,8 @@ from tracker.services.leagues.tables import Table
 
 Kind = LeagueChange.Kind
 
+_NONE = "–"
+
 
 @dataclass(frozen=True, slots=True)
 class Placing:
@@ -77,7 +79,7 @@ def _title(night: object, table: object, date: datetime.date | None, bye: bool) 
         template = _("Night %(night)s, bye") if bye else _("Night %(night)s, table %(table)s")
         return template % {"night": night, "table": table}
     if date:
-        return (_("Bye on %(date)s") if bye else _("Game on %(date)s")) % {"date": date_format(date, "j M Y")}
+        return (_("Bye on %(date)s") if bye else _("Game on %(date)s")) % {"date": date_format(date, "j M")}
     return _("Bye") if bye else _("Imported game")
 
 
@@ -101,29 +103,35 @@ def is_public(table: Table) -> bool:
 
 
 def differences(before: Outcome | None, after: Outcome) -> list[str]:
-    """One line for each player whose figures differ."""
-    old = {line.entrant: line for line in before.lines} if before else {}
-    new = {line.entrant: line for line in after.lines}
+    """One line for each player who differs; with no `before`, everyone's figures."""
+    old = {line.entrant: _facts(line) for line in before.lines} if before else {}
+    new = {line.entrant: _facts(line) for line in after.lines}
     found = []
     for person in new | old:
-        texts = [_figures(lines.get(person)) for lines in ((old, new) if before else (new,))]
-        if len(set(texts)) == len(texts):
-            found.append(f"{person.name}: {' → '.join(texts)}")
-        elif old[person].army != new[person].army:
-            found.append(f"{person.name}: {old[person].army or '–'} → {new[person].army or '–'}")
+        if person not in new:
+            parts = [_("taken out")]
+        elif person not in old:
+            shown = [f"{label} {value}" for label, value in new[person].items() if value != _NONE]
+            parts = [_("added"), *shown] if before else shown
+        else:
+            pairs = ((label, old[person][label], value) for label, value in new[person].items())
+            parts = [f"{label} {was} → {value}" for label, was, value in pairs if was != value]
+        if parts:
+            found.append(f"{person.name}: {', '.join(parts)}")
     if before and before.mission != after.mission:
-        found.append(" → ".join(mission_name(outcome.mission) or "–" for outcome in (before, after)))
+        found.append(" → ".join(mission_name(outcome.mission) or _NONE for outcome in (before, after)))
     return found
 
 
-def _figures(line: Line | None) -> str:
-    if line is None:
-        return _("not in the game")
+def _facts(line: Line) -> dict[str, object]:
     _standing, points, survivors = line.finish.strength
-    template = (
-        _("%(points)d OP, conceded") if line.finish.conceded else _("%(points)d OP, %(survivors)d survivors")
-    )
-    return template % {"points": points, "survivors": survivors}
+    conceded = _("yes") if line.finish.conceded else _NONE
+    return {
+        _("OP"): points,
+        _("survivors"): survivors,
+        _("conceded"): conceded,
+        _("army"): line.army or _NONE,
+    }
 
 
 def notes_of(roster: Roster, changes: Collection[LeagueChange], *, everything: bool) -> list[ChangeNote]:

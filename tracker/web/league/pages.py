@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tracker.rules.text import Refusal
+from tracker.services.leagues.results import waiting_count
 from tracker.web.league_access import LeagueVisit
 
 
@@ -16,6 +17,8 @@ def page(request: HttpRequest, visit: LeagueVisit | None, name: str, **context: 
     """A `refusal` in the context is shown at the top. `stream` and `revision` make the page live."""
     if visit:
         context |= {"visit": visit, "league": visit.league, "root": visit.league.get_absolute_url()}
+    if visit and visit.can_edit:
+        context["waiting_count"] = waiting_count(visit.league)
     if "stream" in context and "HX-Request" in request.headers:
         context["shell"] = "league/fragment.html"
     status = 409 if context.get("refusal") else 200
@@ -53,8 +56,11 @@ def posted(request: HttpRequest) -> Any:
 
 
 def ids(request: HttpRequest, name: str) -> list[int]:
-    """Numbers that the page put there."""
-    values = request.POST.getlist(name)
+    return numbers(request.POST.getlist(name))
+
+
+def numbers(values: list[str]) -> list[int]:
+    """Numbers that a page put there, not ones that were typed."""
     if not all(value.isascii() and value.isdigit() and len(value) < 18 for value in values):
         raise BadRequest
     return [int(value) for value in values]

@@ -15,12 +15,15 @@ from tracker.rules.league.season import Entrant, Line, Outcome, check_objective_
 from tracker.rules.missions import PRIMARIES
 from tracker.rules.names import MAX_NAME_LENGTH, tidy
 from tracker.rules.ranking import Finish
+from tracker.rules.scores import scores
 from tracker.rules.sheet import MAX_PLAYERS
 from tracker.rules.survivors import add_up
 from tracker.rules.text import Refusal
 from tracker.services.leagues.editing import local_date
 from tracker.services.leagues.reading import Roster
-from tracker.services.leagues.results import Typed, lookalike, standing_results
+from tracker.services.leagues.results import Typed, lookalike, sent_before, standing_results
+from tracker.services.leagues.tables import Table
+from tracker.services.snapshots import snapshot_of
 from tracker.web.league.cards import title_of
 from tracker.web.league.forms import DateField, NameField
 
@@ -38,6 +41,28 @@ def initial_from(typed: Typed, roster: Roster) -> dict[str, Any]:
         name = (roster.find(line.entrant.name) or line.entrant).name
         values = (name, points, survivors, line.army, line.finish.conceded)
         initial |= {f"{field}{row}": value for field, value in zip(_ROW_FIELDS, values, strict=True)}
+    return initial
+
+
+def initial_at(table: Table) -> dict[str, Any]:
+    """The table's players, with the score so far if they began in the app and finished on paper."""
+    if (game := table.match.game) is None:
+        return {}
+    snapshot = snapshot_of(game)
+    so_far = (
+        {score.seat.number: score for score in scores(snapshot.sheet, snapshot.state)}
+        if snapshot.state
+        else {}
+    )
+    initial: dict[str, Any] = {"mission": game.primary}
+    for row, (player, person) in enumerate(table.seats.items()):
+        initial |= {f"name{row}": (person or player).name, f"army{row}": player.army}
+        if score := so_far.get(player.number):
+            initial |= {
+                f"points{row}": score.total,
+                f"survivors{row}": score.seat.surviving_points,
+                f"conceded{row}": score.finish.conceded,
+            }
     return initial
 
 
@@ -145,8 +170,8 @@ class ResultForm(forms.Form):
                 warning += " " + _("Did you mean %(name)s?") % {"name": similar.name}
             self.warnings.append(warning)
         outcome = Outcome(tuple(self.lines), date=self.cleaned_data.get("date"))
-        resent = self.roster.league.matches.filter(origin=self.cleaned_data["origin"] or None)
-        if new_game and not resent.exists() and (other := lookalike(outcome, standing_results(self.roster))):
+        new_game = new_game and not sent_before(self.roster, self.typed())
+        if new_game and (other := lookalike(outcome, standing_results(self.roster))):
             warning = _("This looks like a game that the league already has: %(game)s.")
             self.warnings.append(warning % {"game": title_of(other.outcome)})
         return not self.warnings or self.data.get("warned") == self.warned()

@@ -58,7 +58,8 @@ def manage(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
     for card in cards:
         if sent := card.table.waiting:
             counted = card.table.counted
-            alike = None if counted else lookalike(sent.outcome, others)
+            earlier = (other for other in others if other.counts or other.id < sent.id)
+            alike = None if counted else lookalike(sent.outcome, earlier)
             correction = differences(counted.outcome, sent.outcome) if counted else []
             waiting.append((card, correction, alike and (alike.outcome.id, title_of(alike.outcome))))
     return page(

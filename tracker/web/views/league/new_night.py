@@ -18,9 +18,9 @@ from tracker.services.leagues.roster import add_members
 from tracker.services.leagues.tables import history_of
 from tracker.web import league_access as access
 from tracker.web.league.forms import DateField, NameField
-from tracker.web.league.pages import act, add_refusal, ids, page, posted
+from tracker.web.league.pages import act, add_refusal, ids, numbers, page, posted
 from tracker.web.league_access import LeagueVisit
-from tracker.web.views.league.roster import suggestions
+from tracker.web.views.league.roster import suggestions, warn_of_lookalikes
 
 
 class ArrivalForm(forms.Form):
@@ -56,12 +56,15 @@ def new_night(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
     form = NightForm(posted(request), initial={"date": local_date(league)})
     ticked, number = ids(request, "member"), plans.next_night_number(league)
     planned = plans.upcoming(Roster(league)).get(number)
-    if planned and not form.is_bound:
+    if "came" in request.GET and not form.is_bound:
+        ticked = numbers(request.GET.getlist("came"))
+    elif planned and not form.is_bound:
         ticked = [person.id for person in plans.field_of(planned)]
     try:
         if form.is_valid() and request.POST.get("do") == "add":
             added = add_members(league, form.typed())
             ticked += [person.id for person in (*added.new, *added.known)]
+            warn_of_lookalikes(request, added)
             form = NightForm(initial=form.cleaned_data | {"name": "", "guest": False})
         elif form.is_valid():
             night = nights.start_night(

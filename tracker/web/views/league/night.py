@@ -7,6 +7,8 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext
 
 from tracker.formats.standings_files import mission_name
@@ -72,8 +74,8 @@ class _Controls:
         return redirect(self.visit.league)
 
     def cancel(self) -> HttpResponse:
-        nights.cancel_night(self.night)
-        return redirect("league-new-night", self.visit.league.slug)
+        came = urlencode([("came", person.id) for person in nights.cancel_night(self.night)])
+        return redirect(f"{reverse('league-new-night', args=[self.visit.league.slug])}?{came}")
 
     def _moved(self, changed: Round[Entrant]) -> HttpResponse:
         news = [gettext("Now together: %(names)s.") % {"names": _names(table)} for table in changed.tables]

@@ -15,7 +15,7 @@ from tracker.services.leagues.results import Typed
 from tracker.web import league_access as access
 from tracker.web.league.cards import match_title
 from tracker.web.league.pages import add_refusal, page, posted, uploaded
-from tracker.web.league.result_form import ResultForm, initial_from
+from tracker.web.league.result_form import ResultForm, initial_at, initial_from
 from tracker.web.league_access import LeagueVisit
 from tracker.web.views.league.games import table_or_404
 
@@ -27,15 +27,12 @@ def table_result(request: HttpRequest, visit: LeagueVisit, match_id: int) -> Htt
     match, night = table.match, table.match.night
     if match.bye:
         raise Http404
-    initial: dict[str, Any]
     if table.result:
         shown = table.result.outcome
         initial = initial_from(Typed(shown.lines, shown.mission, shown.date), roster)
         initial["replacing"] = table.counted and table.counted.id
     else:
-        initial = {"mission": match.game.primary if match.game else ""}
-        for row, (player, person) in enumerate(table.seats.items()):
-            initial |= {f"name{row}": (person or player).name, f"army{row}": player.army}
+        initial = initial_at(table)
     amending = bool(request.POST.get("replacing") if request.method == "POST" else table.counted)
     form = ResultForm(
         roster, posted(request), initial, dated=not night and bool(match.date), amending=amending

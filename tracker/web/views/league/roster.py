@@ -33,6 +33,12 @@ def suggestions(roster: Roster, organiser: Organiser) -> list[str]:
     return [names[key] for key in sorted(names)]
 
 
+def warn_of_lookalikes(request: HttpRequest, added: rosters.Added) -> None:
+    for new, old in added.alike[:_MOST_NAMES_IN_A_MESSAGE]:
+        warning = _("%(new)s looks like %(old)s. If they are one person, merge them in the roster.")
+        messages.warning(request, warning % {"new": new.name, "old": old.name})
+
+
 @access.editing_view
 def roster(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
     league, guest = visit.league, "guest" in request.POST
@@ -55,9 +61,7 @@ def roster(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
                 len(names) > _MOST_NAMES_IN_A_MESSAGE
             )
             messages.info(request, _("Already on the roster: %(names)s") % {"names": listed})
-        for new, old in added.alike[:_MOST_NAMES_IN_A_MESSAGE]:
-            warning = _("%(new)s looks like %(old)s. If they are one person, open either and merge them.")
-            messages.warning(request, warning % {"new": new.name, "old": old.name})
+        warn_of_lookalikes(request, added)
         return redirect(f"{request.path}?added" if len(entrants) == 1 else request.path)
 
     def add_list() -> HttpResponse:

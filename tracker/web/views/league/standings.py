@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
 from tracker.formats.standings_files import entries, mission_name
 from tracker.models import League, Organiser
@@ -9,6 +10,7 @@ from tracker.rules.league.records import head_to_head, split_by
 from tracker.rules.league.standings import by_entrant
 from tracker.services.leagues import exports
 from tracker.services.leagues.editing import local_date
+from tracker.services.leagues.plans import upcoming
 from tracker.services.leagues.reading import Roster, standings_of
 from tracker.web import league_access as access
 from tracker.web.downloads import download
@@ -16,6 +18,7 @@ from tracker.web.league.cards import placing, title_of
 from tracker.web.league.pages import page, unchanged
 from tracker.web.league.race_chart import NAMED, race_chart
 from tracker.web.league_access import LeagueVisit
+from tracker.web.links import shareable_url
 
 
 @access.open_view
@@ -57,6 +60,8 @@ def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
         chat=exports.markdown(table, league).decode(),
         chart=race_chart(table, table.rows[:NAMED]),
         yet_to_play=[each for each in roster.people if not (each in ranked or each.guest or each.dropped)],
+        planned=bool(league.plan and upcoming(roster)),
+        picture=shareable_url(request, reverse("league-export", args=[league.slug, "standings.png"])),
         tonight=league.nights.filter(closed=False).first(),
         next_night=league.next_night
         if league.next_night and league.next_night >= local_date(league)
