@@ -1,0 +1,95 @@
+"""League pages under strain: no script, long names, and live updates while the organiser types."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import playing
+from tests.browser.checks import assert_accessible
+from tests.browser.organising import PASSWORD, Organiser, create_account, expect_notice, follow, press, unfold
+
+LONG_NAMES = [letter * 60 for letter in "WMЖ"] + [
+    f"Player {number} with a name that goes on" for number in range(5)
+]
+
+
+@pytest.fixture
+def found(site):
+    def found_with(page, names):
+        create_account(page, site.setup_link, "Organiser")
+        page.get_by_label("Name and season").fill("W" * 60)
+        press(page, "Create league")
+        page.get_by_label("One name a line").fill("\n".join(names))
+        press(page, "Add them all")
+        return Organiser(page, f"{site.url}/leagues/{'w' * 60}/", best=None)
+
+    return found_with
+
+
+def test_a_night_runs_with_no_script(found, phone):
+    page = phone(java_script_enabled=False)
+    club = found(page, playing.NAMES)
+    follow(page, "Start night 1")
+    club.tick(playing.NAMES)
+    press(page, "Make the tables")
+    follow(page, "Paper result")
+    for number, points in enumerate((3, 9, 5, 1), 1):
+        page.get_by_label(f"Objective Points of player {number}").fill(str(points))
+    press(page, "Save result")
+    press(page, "Close the night")
+    expect(page.locator(".standings .name")).to_have_text(["Gold", "Jade", "Blue", "Red"])
+
+
+def test_long_names_fit_every_page(site, found, phone):
+    page = phone(color_scheme="dark")
+    club = found(page, LONG_NAMES)
+    club.open("Plan nights ahead")
+    page.get_by_label("Nights").fill("2")
+    assert_accessible(page)
+    press(page, "Plan")
+    assert_accessible(page)
+    for _night in range(2):
+        club.open("Start night")
+        expect(page.locator("[name=member]:checked")).to_have_count(8)
+        press(page, "Make the tables")
+        for title in ("Someone left", "Change the Primary", "End the night"):
+            unfold(page, title)
+        assert_accessible(page)
+        club.finish_night()
+    page.locator(".standings summary", has_text="W" * 60).click()
+    assert_accessible(page)
+    follow(page, "record")
+    assert_accessible(page)
+    for path in ("games/", "print/", "roster/", "roster/1/", "settings/", "import/", "games/new/", "close/"):
+        page.goto(club.url + path)
+        assert_accessible(page)
+
+    follow(page, "Leagues")
+    assert_accessible(page)
+    press(page, "Sign out")
+    page.goto(f"{site.url}/account/")
+    assert_accessible(page)
+    page.get_by_label("Name").fill("organiser")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")
+    expect(page.get_by_role("button", name="Change password")).to_be_visible()
+    assert_accessible(page)
+
+
+def test_a_tap_at_a_table_never_wipes_what_the_organiser_has_typed(found, phone):
+    page, table = phone(), phone()
+    club = found(page, playing.NAMES)
+    club.start_night(playing.NAMES)
+    table.goto(page.get_by_role("link", name="Open game").evaluate("link => link.href"))
+    unfold(page, "Someone arrived").get_by_label("Someone new").fill("Onyx")
+    playing.press(table, "Skip set-up")
+    expect(page.locator(".night-table .tag")).to_have_text("Setting up")
+    press(page, "Find a seat")
+    expect_notice(page, "No seat is free")
+
+    for seat in range(4):
+        playing.press(table, "Arm Wrestling", f"#seat-{seat}")
+    playing.press(table, "Start round 1")
+    expect(page.locator(".night-table .tag")).to_have_text("Round 1, turn 1")
+    assert_accessible(page)
+    press(page, "Give a bye instead")
+    expect_notice(page, "Bye: Onyx")
