@@ -1,0 +1,119 @@
+"""Seating, standings and exports. Run it alone with `python -m benchmarks.league`."""
+
+import datetime
+import os
+import tempfile
+import time
+from functools import partial
+from random import Random
+
+from mib.site import open_site
+from tracker.rules.league.season import Entrant, Line, Outcome, Season
+from tracker.rules.ranking import Finish
+from tracker.rules.seating.designs import design
+from tracker.rules.seating.history import History
+from tracker.rules.seating.plan import seat
+
+TARGETS = ((16, 5), (20, 5), (32, 6))
+RECORDS = ((24, 7), (28, 9), (32, 10))
+SEEDS = range(5)
+# Players, and the nights that they have played before.
+SINGLE_NIGHTS = ((12, 2), (100, 12))
+SEASON_GAMES = (200, 2000)
+SEASON_PLAYERS = 40
+TABLES_A_NIGHT = 5
+REPEATS = 7
+
+
+def timed(work):
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def seating_row(label, players, rounds, history):
+    seconds, repeats = [], []
+    for seed in SEEDS:
+        # Each run pays for finding its design, as a fresh command would.
+        design.cache_clear()
+        took, planned = timed(partial(seat, range(players), history, rounds=rounds, seed=seed))
+        seconds.append(took)
+        repeats.append(history.repeats_in(table for each in planned for table in each.tables))
+    print(f"| {label} | {max(repeats)} | {max(seconds):.3f} s |", flush=True)
+
+
+def seating():
+    print(f"| Seating, worst of {len(SEEDS)} seeds | Repeat meetings | Time |\n|---|---|---|")
+    for players, rounds in TARGETS:
+        seating_row(f"{players} players × {rounds} rounds (aim: none, under 2 s)", players, rounds, History())
+    for players, rounds in RECORDS:
+        seating_row(f"{players} × {rounds} (published record: none)", players, rounds, History())
+    for players, nights in SINGLE_NIGHTS:
+        history = History()
+        for night in range(nights):
+            for table in seat(range(players), history, seed=night)[0].tables:
+                history.add(table)
+        seating_row(f"One night for {players}, after {nights} nights", players, 1, history)
+
+
+def season_of(games):
+    random = Random(games)
+    people = [Entrant(f"Player {number}") for number in range(SEASON_PLAYERS)]
+    outcomes = []
+    for number in range(games):
+        night, table = divmod(number, TABLES_A_NIGHT)
+        players = random.sample(people, random.choice((3, 4, 4)))
+        lines = tuple(Line(each, Finish(random.randint(0, 15), random.randint(0, 300))) for each in players)
+        date = datetime.date(2020, 1, 1) + datetime.timedelta(7 * night)
+        outcomes.append(Outcome(lines, str(table + 1), str(night + 1), date, "border-patrol"))
+    return Season(tuple(people), tuple(outcomes))
+
+
+def pages():
+    from django.db import connection
+    from django.test import Client
+    from django.test.utils import CaptureQueriesContext
+
+    from tracker.services.leagues.exports import EXPORTS
+    from tracker.services.leagues.importing import import_sheet
+    from tracker.services.leagues.seasons import create_league
+
+    def fetch(path):
+        response = Client(headers={"host": "localhost"}).get(path)
+        assert response.status_code == 200, path
+
+    leagues = [create_league(None, name=f"{games} games") for games in SEASON_GAMES]
+    for league, games in zip(leagues, SEASON_GAMES, strict=True):
+        import_sheet(league, season_of(games), None)
+    small, large = SEASON_GAMES
+    growth = f"Growth (aim: {large // small}× or less)"
+    print(f"| Fastest of {REPEATS} requests | {small} games | {large:,} games | {growth} | Queries |")
+    print("|---" * 5 + "|")
+    paths = {"Standings page": "", "Print layout": "print/"} | {name: f"export/{name}" for name in EXPORTS}
+    for label, path in paths.items():
+        urls, queries = [league.get_absolute_url() + path for league in leagues], []
+        for url in urls:
+            with CaptureQueriesContext(connection) as made:
+                fetch(url)
+            queries.append(len(made))
+        # In turn, so that a busy moment on the machine slows both sizes alike.
+        runs = [[timed(partial(fetch, url))[0] for url in urls] for _run in range(REPEATS)]
+        few, many = (1000 * min(seconds) for seconds in zip(*runs, strict=True))
+        counted = " and ".join(map(str, queries))
+        print(f"| {label} | {few:.0f} ms | {many:.0f} ms | {many / few:.1f}× | {counted} |", flush=True)
+    connection.close()
+
+
+def main():
+    seating()
+    print()
+    # Never a site that the environment points at.
+    for name in ("DATABASE_URL", "MIB_URL"):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory(prefix="mib-bench-") as folder:
+        open_site(folder)
+        pages()
+
+
+if __name__ == "__main__":
+    main()
