@@ -108,6 +108,8 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # A refused tap or a mistyped link is no news to the host.
         "django.request": {"level": "ERROR"},
+        # Scanners cause these all day, and the refusal itself names the fix.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         "psycopg": {"level": "ERROR"},
         "django.server": {"handlers": ["console"], "level": "INFO", "propagate": False},
     },

@@ -1,6 +1,7 @@
 import argparse
 import contextlib
 import errno
+import io
 import os
 import socket
 import sys
@@ -19,6 +20,7 @@ from tracker.web import network
 
 MAX_WORKERS = 64
 OPEN_FILES = 8192
+WHITE_ON_BLACK = "\033[97;40m{}\033[0m"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -110,8 +112,13 @@ def _print_qr(url: str) -> None:
         "▀▄█".encode(sys.stdout.encoding)
     except UnicodeEncodeError:
         code.terminal(sys.stdout, border=2)
-    else:
-        code.terminal(sys.stdout, border=2, compact=True)
+        return
+    drawn = io.StringIO()
+    code.terminal(drawn, border=2, compact=True)
+    # On a light terminal the code would come out in reverse, which many cameras cannot read.
+    colour = sys.stdout.isatty() and sys.platform != "win32"
+    for line in drawn.getvalue().splitlines():
+        print(WHITE_ON_BLACK.format(line) if colour else line)
 
 
 def _allow_many_streams() -> None:
