@@ -7,7 +7,7 @@ window.live = (() => {
   const cooling = new WeakMap();
   let revision = root().dataset.revision, announced = null;
   let stream = null, openedAt = 0, heardAt = 0, failedAt = 0;
-  let behind = true, busy = false, trouble = "", heldBack = null, pressedAt = 0, slowTimer = 0;
+  let behind = true, busy = false, trouble = "", heldBack = null, pressedAt = 0, slowTimer = 0, coolTimer = 0;
 
   const api = {
     // taps.js fills these in: the next tap to send, if any, and which buttons must wait.
@@ -54,21 +54,20 @@ window.live = (() => {
     report();
   }
 
-  // Resolves to whether the reply was a page of ours, and not that of a Wi-Fi sign-in portal.
-  async function show(xhr, own = false) {
+  async function show(xhr, own = false, insist = false) {
     const fresh = xhr.status === 204 ? root() : morph.parse(xhr.responseText).getElementById("live");
-    if (!fresh) return fail(0), false;
+    // Not a page of ours, but perhaps a Wi-Fi sign-in portal's.
+    if (!fresh) return fail(0);
     trouble = "";
-    if (xhr.status === 204) return true;
+    if (xhr.status === 204) return;
     // A finger that is already down gets the button it was aimed at.
     while (Date.now() - pressedAt < LONGEST_PRESS) await new Promise(resolve => setTimeout(resolve, 30));
     revision = fresh.dataset.revision;
     if (own) document.dispatchEvent(new Event("live:acknowledged"));
-    present(fresh, own);
-    return true;
+    present(fresh, own, insist);
   }
 
-  function present(fresh, own, insist = false) {
+  function present(fresh, own, insist) {
     const otherScreen = fresh.dataset.screen !== root().dataset.screen;
     heldBack = otherScreen && !insist && movedOn && morph.inUse(root()) ? fresh : null;
     if (movedOn) movedOn.hidden = !heldBack;
@@ -89,8 +88,8 @@ window.live = (() => {
     // A button that has moved or changed its meaning ignores taps for a moment: they were meant for the old one.
     for (const button of root().querySelectorAll("button, a.button")) {
       const was = before.get(button), now = aim(button);
-      if (now && was?.meaning !== now.meaning && (!own || button.matches(".dock .primary"))) cool(button);
-      else if (now && was && !own && Math.abs(was.top - now.top) > 8) cool(button);
+      const unexpected = !own && (!was || Math.abs(was.top - now?.top) > 8);
+      if (now && (unexpected || (was && was.meaning !== now.meaning) || (otherScreen && button.closest(".dock")))) cool(button);
     }
     if (otherScreen) document.title = document.title.replace(/^.*?(?= · )/, () => root().querySelector("h1").textContent);
     document.dispatchEvent(new Event("live:shown"));
@@ -104,7 +103,8 @@ window.live = (() => {
 
   function cool(button) {
     cooling.set(button, Date.now() + COOL);
-    setTimeout(paint, COOL + 10);
+    clearTimeout(coolTimer);
+    coolTimer = setTimeout(paint, COOL + 10);
   }
 
   function paint() {
@@ -167,7 +167,11 @@ window.live = (() => {
   }
 
   addEventListener("click", event => {
-    if (!event.target.closest?.("[aria-disabled=true]")) return;
+    paint();
+    const button = event.target.closest?.("[aria-disabled=true]");
+    // Enter in a field clicks its form's button, and cannot have missed.
+    const byEnter = !event.detail && document.activeElement.matches("input") && document.activeElement.form === button?.form;
+    if (!button || (byEnter && !api.blocks(button))) return;
     event.preventDefault();
     event.stopPropagation();
   }, true);

@@ -1,5 +1,6 @@
 // Brings the page in line with new HTML without disturbing the person using it.
 // data-keep: a script put this here, leave it be. data-own: its children are not the server's.
+// data-stays: a hidden field that keeps its value while its form is being typed in.
 window.morph = (() => {
   const FIELDS = "input:not([type=hidden]), textarea, select";
 
@@ -19,11 +20,11 @@ window.morph = (() => {
     else if (field.value !== field.defaultValue) field.value = field.defaultValue;
   }
 
-  const within = (node, selector) => [...(node.matches(selector) ? [node] : []), ...node.querySelectorAll(selector)];
-  const openSheets = node => within(node, "[popover]").filter(sheet => sheet.getClientRects().length);
+  const typingIn = node => node.contains(document.activeElement) && document.activeElement.matches("input[type=text], input:not([type]), textarea") && edited(document.activeElement);
 
   function inUse(node) {
-    return node instanceof Element && (openSheets(node).length > 0 || within(node, FIELDS).some(edited));
+    if (!(node instanceof Element)) return false;
+    return typingIn(node) || [node, ...node.querySelectorAll("[popover]")].some(each => each.matches("[popover]") && each.getClientRects().length);
   }
 
   const alike = (a, b) => a.nodeName === b.nodeName && (a.id || "") === (b.id || "");
@@ -67,6 +68,7 @@ window.morph = (() => {
       return;
     }
     if (old.hasAttribute("data-keep") || old.hasAttribute("data-own")) return;
+    if (old.hasAttribute("data-stays") && typingIn(old.form)) return;
     const untouched = old.matches(FIELDS) && !edited(old);
     attributes(old, fresh);
     children(old, fresh);
@@ -80,5 +82,5 @@ window.morph = (() => {
     return page;
   }
 
-  return { update, parse, inUse, edited, revert, openSheets };
+  return { update, parse, inUse, edited, revert };
 })();

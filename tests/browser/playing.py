@@ -57,6 +57,12 @@ def end_turn(page, times=1):
         settled(page)
 
 
+def end_early(page, counting):
+    unfold(page, "#status")
+    press(page, "End the game early")
+    press(page, counting, ".sheet:popover-open", exact=False)
+
+
 def expect_turn(page, name):
     expect(page.locator("#banner h2")).to_contain_text(name)
 
@@ -69,3 +75,27 @@ def expect_standings(page, *rows):
     """Rows of name and total, from the top."""
     expect(page.locator(".standing .who")).to_have_text([name for name, _total in rows])
     expect(page.locator(".standing .figure")).to_have_text([str(total) for _name, total in rows])
+
+
+def expect_link(page, state):
+    expect(page.locator("#link-state")).to_have_text(state)
+
+
+def open_on(page, link):
+    page.goto(link)
+    expect_link(page, "Live")
+    return page
+
+
+def lose_posts(page, *, after_storing):
+    def lose(route):
+        if route.request.method != "POST":
+            return route.continue_()
+        if after_storing:
+            route.fetch(url=route.request.url.replace("club.test", "127.0.0.1"), headers=sent_as(route))
+        return route.abort()
+
+    def sent_as(route):
+        return route.request.all_headers() | {"host": route.request.url.split("/")[2]}
+
+    page.route("**/g/**", lose)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
-from tests.browser.playing import end_turn, enter_names, press, score, unfold
+from tests.browser.playing import end_early, end_turn, enter_names, press, score, unfold
 
 NAMES = ("W" * 60, "Νίκος Παπαδόπουλος-Κωνσταντίνου", "<b>Zoë</b> & “Co”", "=1+1")
 
@@ -13,7 +13,7 @@ NAMES = ("W" * 60, "Νίκος Παπαδόπουλος-Κωνσταντίνου
 def test_no_screen_breaks(site, phone, scheme):
     page = phone(color_scheme=scheme)
     enter_names(page, site, NAMES)
-    press(page, "Scatter them")
+    press(page, "Scatter the Civilians")
     assert_accessible(page)
     press(page, "Next: Missions")
     press(page, "Border Patrol", exact=False)
@@ -43,8 +43,7 @@ def test_no_screen_breaks(site, phone, scheme):
     expect(page.locator(".who")).to_have_text(list(NAMES))
     assert_accessible(page)
     page.goto(game)
-    unfold(page, "#status")
-    press(page, "Everything")
+    end_early(page, "Everything")
     assert_accessible(page)
     for path in ("/", "/import/"):
         page.goto(site.url + path)

@@ -3,7 +3,16 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
-from tests.browser.playing import end_turn, expect_scores, expect_turn, press, quick_game, score, unfold
+from tests.browser.playing import (
+    end_early,
+    end_turn,
+    expect_scores,
+    expect_turn,
+    press,
+    quick_game,
+    score,
+    unfold,
+)
 
 
 def follow(page, name, within="body"):
@@ -66,8 +75,7 @@ def test_a_stray_end_turn_and_the_entry_it_misplaced_are_fixed_together(site, ph
 def test_a_confirmed_game_is_adjusted_and_reopened(site, phone):
     page = phone()
     quick_game(page, site, names=("Red", "Blue", "Gold"))
-    unfold(page, "#status")
-    press(page, "Everything")
+    end_early(page, "Everything")
     page.get_by_role("checkbox").check()
     press(page, "Confirm result")
     follow(page, "Correct something")

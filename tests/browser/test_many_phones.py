@@ -10,9 +10,12 @@ from tests.browser.playing import (
     NAMES,
     end_turn,
     enter_names,
+    expect_link,
     expect_scores,
     expect_standings,
     expect_turn,
+    lose_posts,
+    open_on,
     press,
     quick_game,
     score,
@@ -24,36 +27,12 @@ from tests.browser.playing import (
 TV = {"viewport": {"width": 1280, "height": 800}, "has_touch": False}
 
 
-def expect_link(page, state):
-    expect(page.locator("#link-state")).to_have_text(state)
-
-
-def open_on(page, link):
-    page.goto(link)
-    expect_link(page, "Live")
-    return page
-
-
 def links_of(page):
     game = page.url
     page.get_by_role("link", name="Share").click()
     links = [page.locator(f"#{kind}-link").inner_text() for kind in ("join", "watch")]
     page.goto(game)
     return links
-
-
-def lose_posts(page, *, after_storing):
-    def lose(route):
-        if route.request.method != "POST":
-            return route.continue_()
-        if after_storing:
-            route.fetch(url=route.request.url.replace("club.test", "127.0.0.1"), headers=sent_as(route))
-        return route.abort()
-
-    def sent_as(route):
-        return route.request.all_headers() | {"host": route.request.url.split("/")[2]}
-
-    page.route("**/g/**", lose)
 
 
 def test_four_phones_and_a_tv_end_on_the_same_score(site, phone):
@@ -137,7 +116,7 @@ def test_four_phones_and_a_tv_end_on_the_same_score(site, phone):
     expect_scores(red, 3, 6, 3, 0)
     tap(gold, "E")
     gold.reload()
-    expect(gold.locator("#taps .unsent")).to_have_count(2)
+    expect(gold.locator("#taps .unsent")).to_contain_text("Gold: East (and 1 more)")
     gold.unroute_all(behavior="wait")
     settled(gold)
     expect(gold.locator(".tap.refused")).to_have_count(0)
@@ -159,13 +138,17 @@ def test_four_phones_and_a_tv_end_on_the_same_score(site, phone):
     for turn in range(3, 12):
         expect_turn(phones[turn % 4], "Your turn")
         if turn == 8:
-            score(red, "E", "Another trooper")
+            score(red, "E", "No Slowpoke")
         end_turn(phones[turn % 4])
     press(blue, "Confirm result")
     for page in (*phones, tv):
         expect(page.locator("h1")).to_have_text("Final result")
         expect_standings(page, ("Blue", 6), ("Red", 5), ("Gold", 4), ("Jade", 2))
     assert_accessible(tv)
+    jade.get_by_role("button", name="Rematch").click()
+    gold.get_by_role("button", name="Join the rematch").click()
+    expect(gold).to_have_url(jade.url)
+    expect(gold.locator("#bar")).to_contain_text("Gold")
     red.get_by_role("link", name="Log").click()
     expect(red.locator("#turn-0")).to_contain_text(re.compile(r"Red activated Centre\s*Phone 4 \(Jade\)"))
     expect(red.get_by_text("Gold beat Civilian B with the Special").locator("visible=true")).to_have_count(1)
@@ -177,16 +160,30 @@ def test_a_tap_that_came_too_late_is_shown_and_can_go_into_its_turn(site, phone)
     late = open_on(phone(), quick_game(table, site))
     lose_posts(late, after_storing=False)
     tap(late, "C")
+    tap(late, "N")
+    tap(late, "A", "No Special")
+    score(table, "N")
     end_turn(table)
     late.unroute_all(behavior="wait")
-    expect(late.locator(".tap.refused")).to_contain_text(re.compile("Red: Centre.*already ended.*Phone 1"))
-    late.reload()
-    expect_scores(late, 0, 0, 0, 0)
+    expect(late.locator(".tap.refused")).to_have_text(
+        [
+            re.compile("Red: Centre; Red: Civilian A.*already ended.*Phone 1"),
+            re.compile("Red: North.*already counted"),
+        ]
+    )
+    late.get_by_role("link", name="Add them to their turn").click()
+    late.get_by_role("link", name="Cancel").click()
+    late.goto(table.url)
+    expect_scores(late, 1, 0, 0, 0)
     assert_accessible(late)
-    late.get_by_role("link", name="Add it to its turn").click()
+    late.get_by_role("link", name="Add them to their turn").click()
+    preview = late.url
     press(late, "Apply")
-    expect_scores(table, 2, 0, 0, 0)
+    expect_scores(table, 4, 0, 0, 0)
     expect_turn(late, "Blue")
+    expect(late.locator(".tap.refused")).to_have_count(0)
+    late.goto(preview)
+    expect(late.get_by_role("main")).to_contain_text("This correction has been applied")
 
 
 def test_an_open_question_stays_and_its_answer_never_goes_to_the_next_turn(site, phone):
@@ -196,7 +193,7 @@ def test_an_open_question_stays_and_its_answer_never_goes_to_the_next_turn(site,
     end_turn(table)
     expect_turn(slow, "Blue")
     press(slow, "Slowpoke +4")
-    expect(slow.locator(".tap.refused")).to_contain_text("Red: South")
+    expect(slow.locator(".tap.refused")).to_contain_text(re.compile("Red: South.*Phone 1"))
     expect_scores(slow, 0, 0, 0, 0)
 
 

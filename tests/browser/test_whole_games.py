@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.browser.checks import assert_accessible
 from tests.browser.playing import (
     NAMES,
+    end_early,
     end_turn,
     enter_names,
     expect_scores,
@@ -50,14 +51,13 @@ def test_four_players_are_walked_through_charlie_foxtrot(site, phone):
     page.goto(site.url)
     assert_accessible(page)
     enter_names(page, site, NAMES)
-    press(page, "Scatter them")
+    press(page, "Scatter the Civilians")
     spot = page.locator("#civilian-A span").inner_text()
     press(page, "Re-roll A")
     expect(page.locator("#civilian-A span")).not_to_have_text(spot)
     unfold(page, "#own-template")
     page.get_by_role("group", name="Direction of Civilian B").get_by_role("button", name="6").click()
     expect(page.locator("#civilian-B")).to_contain_text("16″ from the south edge, 24″ from the west edge")
-    unfold(page, "#phones")
     unfold(page, "#players")
     assert_accessible(page)
 
@@ -134,7 +134,7 @@ def test_four_players_are_walked_through_charlie_foxtrot(site, phone):
     assert_accessible(page)
     end_turn(page)
     score(page, "C")
-    score(page, "W", "Another trooper")
+    score(page, "W", "No Slowpoke")
     score(page, "B", "Special")
     end_turn(page)
     score(page, "A", "Special")
@@ -243,8 +243,7 @@ def test_a_group_that_is_set_up_scores_within_fifteen_taps(site, phone):
     end_turn(page, 4)
     expect(page.locator("#marker-N")).to_contain_text("Off")
     score(page, "C")
-    unfold(page, "#status")
-    press(page, "Complete rounds", exact=False)
+    end_early(page, "Complete rounds")
     expect(page.locator(".outcome")).to_contain_text("counting complete rounds")
     expect_standings(page, ("Jade", 1), ("Red", 0), ("Blue", 0), ("Gold", 0))
 
@@ -263,8 +262,7 @@ def test_a_game_can_be_played_with_no_script(site, phone):
     expect_scores(page, 4, 0, 0)
     end_turn(page)
     expect_turn(page, "Blue")
-    unfold(page, "#status")
-    press(page, "Everything")
+    end_early(page, "Everything")
     page.get_by_role("textbox", name="Blue").fill("12+x")
     page.get_by_role("textbox", name="Gold").fill("40")
     press(page, "Confirm result")

@@ -252,3 +252,25 @@ def test_export_then_import_changes_nothing(game):
     record = record_of(create_game(sheet, [(event, None) for event in events]))
     copy, _added = import_record(read_record(write_record(record)), as_copy=True)
     assert (stored(copy).sheet, stored(copy).timeline.events) == (sheet, events)
+
+
+def test_a_confirmation_does_not_fix_a_tie_break_that_its_sender_has_not_seen():
+    game = GameFactory(names=("Red", "Blue", "Gold"))
+    seen = do(
+        game, "end-game?count=everything&turn=0", "survivors?survivors-0=9&survivors-1=5&survivors-2=1"
+    ).revision
+    do(game, "survivors?survivors-1=50", device="two")
+    assert "Blue's survivors: 5 → 50" in str(refused(game, "confirm", seen=seen))
+
+
+def test_a_die_typed_on_two_phones_is_refused_only_if_they_disagree():
+    game = GameFactory(stage=Stage.INITIATIVE)
+    do(game, *(f"note?seat={seat}&value=10" for seat in range(4)), "dice?throw=0&die-1=6")
+    assert refused(game, "dice?throw=0&die-1=7", device="two").code == "too-late"
+    assert do(game, "dice?throw=0&die-0=5&die-1=6", device="two").sheet.seat(0).rolls == (5,)
+
+
+def test_a_damaged_code_is_not_taken_for_an_armys_name():
+    game = GameFactory()
+    refusal = refused(game, "army?seat=0&army=gZIQaGFzc2Fzc2luLWJhaHJh")
+    assert (refusal.field, "cut short" in str(refusal)) == ("army", True)

@@ -114,6 +114,9 @@ def test_secrets_reach_only_their_phone_until_the_game_ends(client, game):
     assert NOTE not in shown
     assert CODE not in shown
 
+    tap(client, game, "take-seat?seat=1")
+    assert NOTE not in everything_shown_to(client, game, keys)
+    tap(client, game, "take-seat")
     tap(borrowed, game, "slowpokes?seat=0&slowpokes=entered afresh")
     assert "entered afresh" not in everything_shown_to(client, game, keys)
     tap(client, game, "end-game?count=everything&turn=0")

@@ -85,6 +85,9 @@ def record_roll(sheet: Sheet, seat: int, die: int, throw: int) -> Sheet:
     if not values_revealed(sheet):
         raise Refusal("too-early", _("Dice are rolled once everyone has noted a value."))
     current, roller = roll_off(sheet), sheet.seat(seat)
+    if 0 <= throw < len(roller.rolls) and roller.rolls[throw] == die:
+        # Two phones have typed in the same die.
+        return sheet
     if throw != current.number or roller not in current.waiting:
         raise Refusal("too-late", _("%(name)s's die has already been entered.", name=roller.name))
     earlier = (*roller.rolls, *[None] * throw)[:throw]

@@ -1,12 +1,27 @@
 """The one filter between a sheet and anyone who looks at it."""
 
+from dataclasses import dataclass
+
 from tracker.rules.initiative import values_revealed
 from tracker.rules.sheet import Secret, Sheet
 
 SECRET_FIELDS = ("noted_value", "slowpokes", "army_code")
 
 
-def as_seen_by(sheet: Sheet, phone: int | None, *, finished: bool) -> Sheet:
+@dataclass(frozen=True, slots=True)
+class Device:
+    """A phone as a game knows it: its number there, and the seat it has picked."""
+
+    number: int
+    seat: int | None = None
+
+
+def may_read(secret: Secret, seat: int, phone: Device | None) -> bool:
+    """Only the phone that entered it, and not while that phone is lent to another seat."""
+    return phone is not None and secret.phone == phone.number and phone.seat in (None, seat)
+
+
+def as_seen_by(sheet: Sheet, phone: Device | None, *, finished: bool) -> Sheet:
     """The sheet with the secrets that `phone` may not read yet blanked.
 
     That a secret has been given still shows. A noted value is hidden even from the phone that entered
@@ -18,7 +33,7 @@ def as_seen_by(sheet: Sheet, phone: int | None, *, finished: bool) -> Sheet:
         if not revealed and seat.noted_value is not None:
             hidden["noted_value"] = 0
         for field, secret in (("slowpokes", seat.slowpokes), ("army_code", seat.army_code)):
-            if secret and not finished and (phone is None or secret.phone != phone):
+            if secret and not finished and not may_read(secret, seat.number, phone):
                 hidden[field] = Secret("")
         if hidden:
             sheet = sheet.with_seat(seat.number, **hidden)

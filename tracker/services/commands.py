@@ -11,6 +11,7 @@ from tracker.models import Game, Phone
 from tracker.models.tokens import derived_token
 from tracker.rules.events import MAX_EVENTS
 from tracker.rules.play import Replay, apply
+from tracker.rules.secrecy import Device
 from tracker.rules.sheet import Sheet, Stage
 from tracker.rules.text import Refusal, _
 from tracker.rules.timeline import Op, Timeline
@@ -21,7 +22,7 @@ from tracker.services.changes import announce
 from tracker.services.params import Params
 from tracker.services.results import write_result
 from tracker.services.snapshots import Snapshot, remember, replay_of, snapshot_at
-from tracker.services.storage import Device, LogEntry
+from tracker.services.storage import LogEntry
 
 MAX_ENTRIES = 15_000
 
@@ -51,7 +52,7 @@ def execute(game_id: int, command: Command, dice: Random = _SYSTEM_DICE) -> Snap
         locked = Game.objects.select_for_update().values_list("revision", "updated_at", "in_league")
         revision, updated_at, in_league = locked.get(pk=game_id)
         before = snapshot_at(game_id, revision, updated_at)
-        if command.key and any(entry.request_key == command.key for entry in before.entries):
+        if before.entry_for(command.key):
             return before
 
         if (offer := ACTIONS.get(command.action)) is None:

@@ -1,5 +1,6 @@
 """A draft of corrections. Each fix is a query string, so a draft travels in a link and needs no storage."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
@@ -66,6 +67,16 @@ def read_draft(snapshot: Snapshot, fixes: Sequence[str]) -> Draft:
     return Draft(tuple(steps), sheet, timeline, tuple(edits), review(current, sheet, timeline))
 
 
+def new_fix(snapshot: Snapshot, /, **fields: object) -> str:
+    """The revision makes it a different fix from the same one made on another occasion."""
+    return urlencode(fields | {"made": snapshot.revision})
+
+
+def request_key(fixes: Sequence[str]) -> str:
+    """A draft is its own key, so that a preview reached again by Back or a reload cannot be applied again."""
+    return hashlib.sha256(repr(list(fixes)).encode()).hexdigest()
+
+
 def late_entry(snapshot: Snapshot, action: str, params: Params) -> str | None:
     """The fix that puts a tap which came too late into the turn in which it was made."""
     detail = {"activate": "marker", "interact": "civilian", "status": "status"}.get(action)
@@ -73,7 +84,7 @@ def late_entry(snapshot: Snapshot, action: str, params: Params) -> str | None:
     if detail is None or end is None:
         return None
     kept = {name: params.raw(name) for name in ("seat", "trooper", "slowpoke", "special") if name in params}
-    return urlencode({"op": Op.INSERT, "item": end, "what": f"{action}:{params.raw(detail)}", **kept})
+    return new_fix(snapshot, op=Op.INSERT, item=end, what=f"{action}:{params.raw(detail)}", **kept)
 
 
 def end_of_turn(snapshot: Snapshot, turn: int | None) -> int | None:

@@ -11,13 +11,14 @@ from django.utils import timezone
 
 from tracker.formats.record import Record
 from tracker.formats.record_writer import write_record
-from tracker.models import Game, Result
+from tracker.models import Game, Phone, Result
 from tracker.models.tokens import derived_token
 from tracker.rules.events import Event
 from tracker.rules.setup import new_sheet
 from tracker.rules.sheet import Sheet
 from tracker.rules.timeline import Op
 from tracker.services import storage
+from tracker.services.commands import Command, execute
 from tracker.services.results import write_result
 from tracker.services.snapshots import snapshot_of
 from tracker.services.storage import LogEntry
@@ -34,15 +35,22 @@ def create_game(sheet: Sheet, events: Sequence[tuple[Event, datetime | None]] = 
 
 
 @transaction.atomic
-def rematch(game: Game) -> Game:
+def rematch(game: Game, device: str = "") -> Game:
     """The next game of the same players. Every phone that asks gets the same one, until that has ended."""
-    played = snapshot_of(Game.objects.select_for_update().get(pk=game.pk)).sheet
+    played = snapshot_of(Game.objects.select_for_update().get(pk=game.pk))
     token = derived_token(game.play_token, "rematch")
     while following := Game.objects.filter(play_token=token).first():
         if not snapshot_of(following).finished:
             return following
         token = derived_token(token, "rematch")
-    return create_game(_rematch_sheet(played), play_token=token, sample=game.sample)
+    following = create_game(_rematch_sheet(played.sheet), play_token=token, sample=game.sample)
+    seats: dict[int | None, int] = {seat.number: number for number, seat in enumerate(played.sheet.seats)}
+    Phone.objects.bulk_create(
+        Phone(game=following, number=phone.number, device=key, seat=seats.get(phone.seat))
+        for key, phone in played.phones.items()
+    )
+    execute(game.pk, Command.parse("rematch", device=device))
+    return following
 
 
 def _rematch_sheet(played: Sheet) -> Sheet:

@@ -5,12 +5,13 @@ from typing import Any, cast
 
 from tracker.rules.events import Event
 from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.secrecy import Device
 from tracker.rules.sentences import describe_event
 from tracker.rules.sheet import Sheet, Stage, TokenUse
 from tracker.rules.text import Text, _
 from tracker.rules.timeline import Edit, Op
 from tracker.services.snapshots import Snapshot
-from tracker.services.storage import Device, LogEntry
+from tracker.services.storage import LogEntry
 
 STAGE_LABELS = {
     Stage.TABLE: _("Table"),
@@ -89,6 +90,8 @@ def describe_entry(snapshot: Snapshot, entry: LogEntry) -> list[Text]:
     if entry.is_edit:
         edit = Edit(Op(entry.kind), entry.event, entry.target)
         return [describe_edit(snapshot, edit, _events_acted_on(snapshot)[entry.seq])]
+    if entry.kind == "rematch":
+        return [_("A rematch was started")]
     if entry.kind == "take-seat" and entry.by:
         if entry.by.seat is None:
             return [_("Joined for the whole table")]

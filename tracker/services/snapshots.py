@@ -11,11 +11,12 @@ from typing import Any
 from tracker.models import Game
 from tracker.rules.events import Event
 from tracker.rules.play import Replay, State, replay, start
+from tracker.rules.secrecy import Device
 from tracker.rules.sheet import Sheet, Stage
 from tracker.rules.text import Refusal, _
 from tracker.rules.timeline import Timeline
 from tracker.services import storage
-from tracker.services.storage import Device, LogEntry
+from tracker.services.storage import LogEntry
 
 _CACHED_ENTRIES = 20_000
 _CACHED_GAMES = 300
@@ -50,6 +51,10 @@ class Snapshot:
         if self.replay is None:
             raise Refusal("not-started", _("Play has not started yet."))
         return self.replay.state
+
+    def entry_for(self, request_key: str | None) -> LogEntry | None:
+        found = (entry for entry in self.entries if entry.request_key == request_key)
+        return next(found, None) if request_key else None
 
     def turn_of(self, item: int) -> int:
         """The turn in which a timeline item stands, even a removed one."""

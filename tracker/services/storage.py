@@ -11,7 +11,7 @@ from tracker.formats.json_nodes import Node
 from tracker.formats.sheet_fields import SEAT_READERS, SHEET_READERS, Reader, plain, read_adjustment
 from tracker.models import CivilianInteraction, Entry, Game, ObjectiveActivation, Player
 from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
-from tracker.rules.secrecy import SECRET_FIELDS
+from tracker.rules.secrecy import SECRET_FIELDS, Device
 from tracker.rules.sheet import Seat, Sheet, Stage
 from tracker.rules.table import Civilian, Marker, Zone
 from tracker.rules.timeline import Edit, Op, Timeline
@@ -33,14 +33,6 @@ _EVENT_TYPES = {
     EndTurn: "end-turn",
     EndGame: "end-game",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Device:
-    """A phone as the game knows it: its number there, and the seat it has picked."""
-
-    number: int
-    seat: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,10 +15,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
 from tracker.models import Game
-from tracker.rules.secrecy import as_seen_by
+from tracker.rules.secrecy import Device, as_seen_by
 from tracker.rules.sheet import Seat, Sheet
 from tracker.services.snapshots import Snapshot, snapshot_of
-from tracker.services.storage import Device
 from tracker.web import browser
 
 P = ParamSpec("P")
@@ -40,7 +39,7 @@ class Visit:
     @classmethod
     def to(cls, game: Game, snapshot: Snapshot, *, can_play: bool, device: str) -> "Visit":
         phone = snapshot.phones.get(device) if can_play else None
-        sheet = as_seen_by(snapshot.sheet, phone.number if phone else None, finished=snapshot.finished)
+        sheet = as_seen_by(snapshot.sheet, phone, finished=snapshot.finished)
         return cls(game, snapshot, can_play, device, phone, sheet)
 
     def at(self, snapshot: Snapshot) -> "Visit":

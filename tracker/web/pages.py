@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -16,10 +17,12 @@ from django.utils.html import format_html
 from tracker.models.tokens import new_token
 from tracker.rules.text import Refusal
 from tracker.services.commands import Command, execute
-from tracker.services.drafts import late_entry
+from tracker.services.drafts import late_entry, request_key
 from tracker.services.params import Params
 from tracker.web import browser
 from tracker.web.access import Visit
+
+_TOO_LATE = ("turn-over", "game-over")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +53,16 @@ def respond(request: HttpRequest, visit: Visit, screen_for: Callable[[Visit], Sc
                 "code": refusal.code,
                 "message": str(refusal),
                 "field": refusal.field,
-                "fix": late_entry(visit.snapshot, command.action, command.params),
+                "fix": late_entry(visit.snapshot, command.action, command.params)
+                if refusal.code in _TOO_LATE
+                else None,
             }
         )
         return response
     if is_htmx(request):
         response = _render(request, visit, screen_for(visit))
         # A Wi-Fi sign-in page also answers 200, so the script waits to see its own key.
-        response["X-Stored"] = command.key or ""
+        response["X-Stored"] = quote(command.params.raw("key")[:64])
         return response
     response = HttpResponseRedirect(visit.path if "leave" in request.POST else request.path, status=303)
     browser.remember(request, response, visit.token)
@@ -68,7 +73,7 @@ def read_command(request: HttpRequest, visit: Visit) -> Command:
     """The action and its fixed values come in `do`, and what was typed in the other fields."""
     action, _mark, query = request.POST.get("do", "").partition("?")
     params = Params({**dict(request.POST.lists()), **Params.parse(query).values})
-    key = params.raw("key")
+    key = request_key(params.values.get("fix", ())) if action == "correct" else params.raw("key")
     if not key and params.raw("page"):
         # With no script to make a key, the same form sent twice from one page is one request.
         key = repr(sorted(params.values.items()))

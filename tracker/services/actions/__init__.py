@@ -68,7 +68,11 @@ _BY_TIME: dict[When, dict[str, Action]] = {
         "slowpokes": setup.note_slowpokes,
     },
     When.STARTED: {"confirm": result.confirm, "unconfirm": result.unconfirm, "correct": corrections.correct},
-    When.ALWAYS: {"take-seat": phones.take_seat, "new-link": phones.replace_link},
+    When.ALWAYS: {
+        "take-seat": phones.take_seat,
+        "new-link": phones.replace_link,
+        "rematch": phones.announce_rematch,
+    },
 }
 
 ACTIONS = {name: Offer(action, when) for when, named in _BY_TIME.items() for name, action in named.items()}

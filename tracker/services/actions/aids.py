@@ -8,13 +8,13 @@ from tracker.rules.clock import is_paused
 from tracker.rules.sheet import MAX_EFFECT_TURNS, MAX_EFFECTS, MAX_PAUSES, Effect, Lasts, Pause, Sheet
 from tracker.rules.text import Refusal, _
 from tracker.services.actions.base import Ask
-from tracker.services.actions.turns import check_turn
 
 _DAY_MINUTES = 24 * 60
 
 
 def add_effect(ask: Ask) -> Sheet:
-    state, effects = check_turn(ask), ask.sheet.effects
+    """It runs from the turn in which it was typed, even if that has ended since."""
+    turn, effects = max(0, min(ask.params.id("turn"), ask.snapshot.playing().turn)), ask.sheet.effects
     if not (name := ask.params.text("effect")):
         raise Refusal("invalid-value", _("Give the effect a name."), field="effect")
     if len(effects) >= MAX_EFFECTS:
@@ -25,7 +25,7 @@ def add_effect(ask: Ask) -> Sheet:
         lasts, turns = Lasts.PLAYER_TURNS, ask.params.number("lasts", 1, MAX_EFFECT_TURNS, _("The length"))
     # Never a number that an earlier effect had, or a late "remove" would take the wrong one.
     number = max([ask.snapshot.revision, *(effect.number for effect in effects)]) + 1
-    return replace(ask.sheet, effects=(*effects, Effect(number, name, state.turn, lasts, turns)))
+    return replace(ask.sheet, effects=(*effects, Effect(number, name, turn, lasts, turns)))
 
 
 def remove_effect(ask: Ask) -> Sheet:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from random import Random
 
+from tracker.rules.secrecy import Device
 from tracker.rules.sheet import Seat, Sheet
 from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Edit
 from tracker.services.log import describe_entry, phone_label
 from tracker.services.params import Params
 from tracker.services.snapshots import Snapshot
-from tracker.services.storage import Device, LogEntry
+from tracker.services.storage import LogEntry
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,3 +14,8 @@ def take_seat(ask: Ask) -> Change:
 
 def replace_link(ask: Ask) -> Change:
     return Change(ask.sheet, new_links=(LINK_COLUMNS[ask.params.choice("link", LINK_COLUMNS)],))
+
+
+def announce_rematch(ask: Ask) -> Change:
+    """Its entry is what tells the other phones."""
+    return Change(ask.sheet)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tracker.rules.scores import owing_survivors
+from tracker.rules.scores import owing_survivors, scores
 from tracker.rules.sheet import Sheet, list_names
 from tracker.rules.survivors import add_up
 from tracker.rules.text import Refusal, _
@@ -25,10 +25,11 @@ def confirm(ask: Ask) -> Sheet:
     if ask.sheet.confirmed:
         return ask.sheet
     sheet = give_survivors(ask)
-    if changes := [entry for entry in ask.missed() if entry.is_edit or entry.kind == "correct"]:
-        raise ask.overtaken(
-            "overtaken", _("The result has just changed. Check it and confirm again."), changes[-1]
-        )
+    totals = [score.total for score in scores(sheet, ask.snapshot.playing())]
+    decisive = ("correct", "survivors") if len(set(totals)) < len(totals) else ("correct",)
+    if changes := [entry for entry in ask.missed() if entry.is_edit or entry.kind in decisive]:
+        problem = _("The result has just changed. Check it and confirm again.")
+        raise ask.overtaken("overtaken", problem, changes[-1])
     owing = [score.seat for score in owing_survivors(sheet, ask.snapshot.playing())]
     if owing and not ask.params.flag("blanks"):
         message = _(

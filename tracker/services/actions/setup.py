@@ -1,6 +1,6 @@
 """From the names to the first turn."""
 
-from contextlib import suppress
+import re
 from dataclasses import replace
 
 from tracker.formats.army_code import read_army_code
@@ -9,6 +9,7 @@ from tracker.rules.armies import army_by_name
 from tracker.rules.deployment import deployment_steps
 from tracker.rules.initiative import DIE_FACES, MAX_NOTED_VALUE, Pick, Restart
 from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.secrecy import may_read
 from tracker.rules.sheet import (
     DEFAULT_CIVILIAN,
     MAX_ARMY_POINTS,
@@ -26,6 +27,9 @@ from tracker.services.actions.base import Ask
 
 MAX_NOTE_LENGTH = 200
 MAX_SLOWPOKES_LENGTH = 500
+
+# A run longer than any word in an army's name.
+_LOOKS_LIKE_A_CODE = re.compile(r"[A-Za-z0-9+/%=]{22}")
 
 
 def go_to_stage(ask: Ask) -> Sheet:
@@ -82,9 +86,12 @@ def choose_secondary(ask: Ask) -> Sheet:
 
 
 def name_army(ask: Ask) -> Sheet:
-    # A code pasted into the name's field would otherwise be published as the army's name.
-    with suppress(Refusal):
-        return _with_army_code(ask, ask.params.raw("army"))
+    # A code pasted into the name's field, even a damaged one, must not be published as the army's name.
+    if _LOOKS_LIKE_A_CODE.search(ask.params.raw("army")):
+        try:
+            return _with_army_code(ask, ask.params.raw("army"))
+        except Refusal as refusal:
+            raise Refusal(refusal.code, refusal.message, field="army") from None
     typed = ask.params.text("army")
     army = army_by_name(typed)
     name = army.name if army else typed
@@ -119,26 +126,21 @@ def note_value(ask: Ask) -> Sheet:
 
 
 def roll(ask: Ask) -> Sheet:
-    """The app's dice, for everyone who still has to roll."""
-    sheet = ask.sheet
-    # With nobody waiting, the first player's roll gets the refusal that says why.
-    for seat in initiative.roll_off(sheet).waiting or sheet.seats:
-        sheet = initiative.record_roll(
-            sheet, seat.number, ask.dice.randint(1, DIE_FACES), ask.params.id("throw")
-        )
+    """The app's dice, for everyone in this throw who has not had one typed in."""
+    sheet, throw = _with_typed_dice(ask), ask.params.id("throw")
+    current = initiative.roll_off(sheet)
+    if current.number != throw and sheet is ask.sheet:
+        raise Refusal("too-late", _("Those dice have already been rolled."))
+    for seat in current.waiting if current.number == throw else ():
+        sheet = initiative.record_roll(sheet, seat.number, ask.dice.randint(1, DIE_FACES), throw)
     return sheet
 
 
 def enter_dice(ask: Ask) -> Sheet:
     """Dice from the table. Blanks are left for other phones."""
-    sheet = ask.sheet
-    for seat in sheet.seats:
-        if ask.params.raw(field := f"die-{seat.number}").strip():
-            die = ask.params.number(field, 1, DIE_FACES, _("%(name)s's die", name=seat.name))
-            sheet = initiative.record_roll(sheet, seat.number, die, ask.params.id("throw"))
-    if sheet is ask.sheet:
+    if not any(ask.params.raw(f"die-{seat.number}").strip() for seat in ask.sheet.seats):
         raise Refusal("invalid-value", _("Type in a die first, or let the app roll."))
-    return sheet
+    return _with_typed_dice(ask)
 
 
 def answer_choice(ask: Ask) -> Sheet:
@@ -169,7 +171,7 @@ def note_slowpokes(ask: Ask) -> Sheet:
     if ask.snapshot.finished:
         raise Refusal("game-over", _("The game has already ended."))
     text, earlier = ask.params.text("slowpokes", MAX_SLOWPOKES_LENGTH), ask.seat.slowpokes
-    if not text and earlier and earlier.phone != ask.phone.number:
+    if not text and earlier and not may_read(earlier, ask.seat.number, ask.phone):
         # This phone was shown an empty field, so a blank from it is no wish to erase the note.
         return ask.sheet
     return ask.sheet.with_seat(ask.seat.number, slowpokes=Secret(text, ask.phone.number) if text else None)
@@ -189,6 +191,15 @@ def withdraw_strategic_use(ask: Ask) -> Sheet:
 
 def set_evo(ask: Ask) -> Sheet:
     return command_tokens.set_evo(ask.sheet, ask.seat.number, ask.params.flag("used"))
+
+
+def _with_typed_dice(ask: Ask) -> Sheet:
+    sheet = ask.sheet
+    for seat in sheet.seats:
+        if ask.params.raw(field := f"die-{seat.number}").strip():
+            die = ask.params.number(field, 1, DIE_FACES, _("%(name)s's die", name=seat.name))
+            sheet = initiative.record_roll(sheet, seat.number, die, ask.params.id("throw"))
+    return sheet
 
 
 def _with_army_code(ask: Ask, text: str) -> Sheet:

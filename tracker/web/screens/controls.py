@@ -100,7 +100,7 @@ def _answers(state: State, option: MarkerOption, troopers: dict[str, str]) -> tu
     seat, marker = state.active.seat, option.marker
     if option.question is Question.SLOWPOKE:
         by_slowpoke = gain(state, Activate(seat, marker, slowpoke=True))
-        return (Answer(_("Slowpoke"), "1", by_slowpoke), Answer(_("Another trooper"), "0", option.points))
+        return (Answer(_("Slowpoke"), "1", by_slowpoke), Answer(_("No Slowpoke"), "0", option.points))
     if option.question is Question.TROOPER:
         chips = (
             Answer(

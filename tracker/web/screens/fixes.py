@@ -10,9 +10,10 @@ from tracker.rules.review import Conflict
 from tracker.rules.sentences import describe_event
 from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Op
-from tracker.services.drafts import Draft, event_code, read_draft
+from tracker.services.drafts import Draft, event_code, new_fix, read_draft, request_key
 from tracker.services.log import describe_item
 from tracker.services.params import Params
+from tracker.services.snapshots import Snapshot
 from tracker.web.access import Visit
 from tracker.web.fix_forms import AdjustmentForm, EventForm, FixForm, PlayerForm, PrimaryForm
 from tracker.web.pages import Screen
@@ -30,6 +31,8 @@ class Editor:
 
 def fix_screen(visit: Visit, query: QueryDict, problem: Refusal | None) -> Screen:
     params = Params(dict(query.lists()))
+    if visit.snapshot.entry_for(request_key(query.getlist("fix"))):
+        return Screen("fix", {"applied": True})
     try:
         draft = read_draft(visit.snapshot, query.getlist("fix"))
         editor = _editor(visit, draft, params)
@@ -44,8 +47,11 @@ def fix_screen(visit: Visit, query: QueryDict, problem: Refusal | None) -> Scree
         stored = [conflict.item.id for conflict in conflicts if conflict.item.id > 0]
         context |= {
             "steps": [(step, _link(fixes[:n] + fixes[n + 1 :])) for n, step in enumerate(draft.steps)],
-            "conflicts": [(each, _describe(draft, each), _remedies(fixes, each)) for each in conflicts],
-            "remove_all": len(stored) > 1 and _link([*fixes, *map(_removal, stored)]),
+            "conflicts": [
+                (each, _describe(draft, each), _remedies(visit.snapshot, fixes, each)) for each in conflicts
+            ],
+            "remove_all": len(stored) > 1
+            and _link([*fixes, *(_removal(visit.snapshot, item) for item in stored)]),
         }
     return Screen("fix", context)
 
@@ -76,7 +82,7 @@ def _editor(visit: Visit, draft: Draft, params: Params) -> Editor | None:
         return Editor(_("Insert before “%(entry)s”", entry=entry), EventForm(sheet, active, None), hidden)
     fixes = [step.fix for step in draft.steps]
     links = (
-        (_("Remove it"), _link([*fixes, _removal(item.id)])),
+        (_("Remove it"), _link([*fixes, _removal(snapshot, item.id)])),
         (_("Insert before it"), _link(fixes, open=Op.INSERT, item=item.id)),
     )
     return Editor(_("Fix “%(entry)s”", entry=entry), EventForm(sheet, active, item.event), hidden, links)
@@ -87,12 +93,12 @@ def _describe(draft: Draft, conflict: Conflict) -> Text:
     return _("Round %(round)d: %(entry)s", round=conflict.state.round, entry=entry)
 
 
-def _remedies(fixes: list[str], conflict: Conflict) -> list[Link]:
+def _remedies(snapshot: Snapshot, fixes: list[str], conflict: Conflict) -> list[Link]:
     item, event = conflict.item.id, conflict.item.event
     if item < 0:
         return [(_("Leave it out"), _link(fixes[: -item - 1] + fixes[-item:]))]
     links = [
-        (_("Remove it"), _link([*fixes, _removal(item)])),
+        (_("Remove it"), _link([*fixes, _removal(snapshot, item)])),
         (_("Change it"), _link(fixes, open=Op.REPLACE, item=item)),
     ]
     if conflict.refusal.code == "not-your-turn" and isinstance(event, Activate | Interact):
@@ -103,15 +109,15 @@ def _remedies(fixes: list[str], conflict: Conflict) -> list[Link]:
             else {"special": int(event.special)}
         )
         fields = {"op": Op.REPLACE, "item": item, "seat": active.seat, "what": event_code(event)}
-        handed_over = urlencode(fields | {"trooper": event.trooper} | extra)
+        handed_over = new_fix(snapshot, **fields, **extra, trooper=event.trooper)
         links.append((_("Give it to %(name)s", name=active.name), _link([*fixes, handed_over])))
-        ended = urlencode(fields | {"op": Op.INSERT, "what": "end-turn"})
+        ended = new_fix(snapshot, op=Op.INSERT, item=item, seat=active.seat, what="end-turn")
         links.append((_("End %(name)s's turn before it", name=active.name), _link([*fixes, ended])))
     return links
 
 
-def _removal(item: int) -> str:
-    return urlencode({"op": Op.REMOVE, "item": item})
+def _removal(snapshot: Snapshot, item: int) -> str:
+    return new_fix(snapshot, op=Op.REMOVE, item=item)
 
 
 def _link(fixes: Iterable[str], **more: object) -> str:

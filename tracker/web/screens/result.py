@@ -20,6 +20,7 @@ def result_screen(request: HttpRequest, visit: Visit) -> Screen:
             "title": whereabouts(snapshot),
             "counted": [visit.sheet.seat(p.seat) for p in snapshot.playing().players if not p.status.is_out],
             "watch_path": link_to(visit.game, can_play=False),
+            "rematch_begun": any(entry.kind == "rematch" for entry in snapshot.entries),
             "may_create": may_create_games(request),
         },
     )

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.http import HttpRequest
-
 from tracker.rules import command_tokens, initiative, setup
 from tracker.rules.armies import ARMIES, army_by_id
 from tracker.rules.deployment import deployment_steps
@@ -18,12 +16,11 @@ from tracker.services.log import STAGE_LABELS
 from tracker.web.access import Visit
 from tracker.web.board import board, civilian_spot
 from tracker.web.pages import Screen
-from tracker.web.screens.sharing import join_link
 
 _QUICK_STEPS = (Stage.TABLE, Stage.MISSIONS, Stage.QUICK)
 
 
-def setup_screen(request: HttpRequest, visit: Visit, step: Stage) -> Screen:
+def setup_screen(visit: Visit, step: Stage) -> Screen:
     sheet = visit.sheet
     reached = setup.reached_stages(sheet)
     steps = _QUICK_STEPS if sheet.stage is Stage.QUICK else setup.GUIDED_STAGES
@@ -39,7 +36,7 @@ def setup_screen(request: HttpRequest, visit: Visit, step: Stage) -> Screen:
         "primary": PRIMARIES.get(sheet.primary),
     }
     if step is Stage.TABLE:
-        context |= _table(sheet) | join_link(request, visit)
+        context |= _table(sheet)
     elif step is Stage.MISSIONS:
         context |= _missions(visit)
     elif step is Stage.INITIATIVE:

@@ -12,14 +12,12 @@ from tracker.web.links import qr_svg, shareable_url
 _qr = lru_cache(maxsize=256)(qr_svg)
 
 
-def join_link(request: HttpRequest, visit: Visit) -> dict[str, Any]:
-    url = shareable_url(request, reverse("join", args=[visit.token]))
-    return {"join_url": url, "join_qr": _qr(url, gettext("QR code to join this game"))}
-
-
 def share_links(request: HttpRequest, visit: Visit) -> dict[str, Any]:
-    url = shareable_url(request, link_to(visit.game, can_play=False))
-    return join_link(request, visit) | {
-        "watch_url": url,
-        "watch_qr": _qr(url, gettext("QR code to watch this game")),
+    join = shareable_url(request, reverse("join", args=[visit.token]))
+    watch = shareable_url(request, link_to(visit.game, can_play=False))
+    return {
+        "join_url": join,
+        "join_qr": _qr(join, gettext("QR code to join this game")),
+        "watch_url": watch,
+        "watch_qr": _qr(watch, gettext("QR code to watch this game")),
     }

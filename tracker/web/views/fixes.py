@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from tracker.rules.text import Refusal
-from tracker.services.drafts import read_draft
+from tracker.services.drafts import new_fix, read_draft
 from tracker.web.access import Visit, play_view
 from tracker.web.fix_forms import changed_fields
 from tracker.web.pages import respond
@@ -22,7 +22,8 @@ def fix(request: HttpRequest, visit: Visit) -> HttpResponse:
         try:
             earlier = read_draft(visit.snapshot, fixes)
             extended = read_draft(
-                visit.snapshot, [*fixes, urlencode(changed_fields(request.GET, earlier.sheet))]
+                visit.snapshot,
+                [*fixes, new_fix(visit.snapshot, **changed_fields(request.GET, earlier.sheet))],
             )
         except Refusal as refusal:
             problem = refusal

@@ -34,7 +34,7 @@ def setup_step(request: HttpRequest, visit: Visit, step: str) -> HttpResponse:
 
     def screen(now: Visit) -> Screen:
         revisiting = step in reached_stages(now.sheet)
-        return setup_screen(request, now, Stage(step)) if revisiting else _current_screen(request, now)
+        return setup_screen(now, Stage(step)) if revisiting else _current_screen(request, now)
 
     return respond(request, visit, screen)
 
@@ -78,5 +78,5 @@ def watch(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 def _current_screen(request: HttpRequest, visit: Visit) -> Screen:
     if visit.sheet.stage is not Stage.PLAY:
-        return setup_screen(request, visit, visit.sheet.stage)
+        return setup_screen(visit, visit.sheet.stage)
     return result_screen(request, visit) if visit.snapshot.finished else play_screen(visit)

@@ -65,7 +65,7 @@ def forget_game(request: HttpRequest) -> HttpResponse:
 @require_POST
 def rematch(request: HttpRequest, visit: Visit) -> HttpResponse:
     require_creator(request)
-    return open_game(request, games.rematch(visit.game))
+    return open_game(request, games.rematch(visit.game, visit.device))
 
 
 def require_creator(request: HttpRequest) -> None:
