@@ -43,13 +43,13 @@ def rematch(game: Game, device: str = "") -> Game:
         if not snapshot_of(following).finished:
             return following
         token = derived_token(token, "rematch")
+    execute(game.pk, Command.parse("rematch", device=device))
     following = create_game(_rematch_sheet(played.sheet), play_token=token, sample=game.sample)
     seats: dict[int | None, int] = {seat.number: number for number, seat in enumerate(played.sheet.seats)}
     Phone.objects.bulk_create(
         Phone(game=following, number=phone.number, device=key, seat=seats.get(phone.seat))
         for key, phone in played.phones.items()
     )
-    execute(game.pk, Command.parse("rematch", device=device))
     return following
 
 
