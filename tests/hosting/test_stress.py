@@ -26,6 +26,9 @@ async def play(port, tokens, seed, wanted):
             break
         token, key = random.choice(tokens), f"phone{seed}tap{number:08}"
         turn = turns[token]
+        # A plain form is answered with a redirect, which spares the test most of the rendering.
+        phone.has_script = twin.has_script = random.random() < 0.25
+        stored = 200 if phone.has_script else 303
         ends_turn = turn < LAST_TURN and random.random() < LAST_TURN / TAPS_PER_GAME
         tap = (token, f"end-turn?turn={turn}" if ends_turn else activation(turn, key), key)
         mishap = random.choices(["none", "twice at once", "reply lost", "copy delayed"], [7, 1, 1, 1])[0]
@@ -35,9 +38,9 @@ async def play(port, tokens, seed, wanted):
         senders = [phone, twin] if mishap == "twice at once" else [phone]
         replies = await asyncio.gather(*(sender.tap(*tap) for sender in senders))
         status = replies[0].status
-        assert status in {200, 409}, replies[0]
+        assert status in {stored, 409}, replies[0]
         assert replies[-1].status == status
-        if status == 200:
+        if status == stored:
             acknowledged[key] = (token, turn)
         else:
             # The one reason to refuse: another phone has ended this turn.
@@ -46,9 +49,9 @@ async def play(port, tokens, seed, wanted):
         if ends_turn or status == 409:
             turns[token] += 1
         if mishap == "copy delayed":
-            strays.append((tap, status))
+            strays.append((tap, twin.has_script, status))
         if strays and random.random() < 0.08:
-            tap, status = strays.pop(random.randrange(len(strays)))
+            tap, twin.has_script, status = strays.pop(random.randrange(len(strays)))
             assert (await twin.tap(*tap)).status == status
     phone.hang_up()
     twin.hang_up()

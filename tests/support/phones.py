@@ -33,13 +33,16 @@ class Phone:
     def __init__(self, port):
         self.port = port
         self.cookies = {}
+        self.has_script = True
         self._connection = None
 
     async def get(self, path, headers=None):
         return await self._exchange("GET", path, headers or {})
 
     async def post(self, path, *, drop_reply=False, **form):
-        headers = {"HX-Request": "true", "Content-Type": "application/x-www-form-urlencoded"}
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        if self.has_script:
+            headers["HX-Request"] = "true"
         body = urlencode(form | {"csrfmiddlewaretoken": self.cookies["csrftoken"]})
         return await self._exchange("POST", path, headers, body, drop_reply)
 
