@@ -115,7 +115,7 @@ def test_the_images_own_commands_install_start_and_check_the_site(tmp_path, fres
 
 @pytest.mark.packaging
 def test_the_compose_file_is_valid_and_has_no_default_secret(tmp_path):
-    shutil.copy(ROOT / "compose.yaml", tmp_path)
+    shutil.copy(ROOT / "docker-compose.yml", tmp_path)
     example = (ROOT / ".env.example").read_text()
 
     def config(dotenv):
