@@ -1,4 +1,4 @@
-"""Read a roster: one name a line, or a sheet with a `player` or `name` column."""
+"""Reading a roster, from a plain list of names or from a sheet."""
 
 import re
 from itertools import islice

@@ -24,7 +24,7 @@ class Expiry:
 
 
 def multiplier(players: int) -> int:
-    """Everyone who was seated counts, since the turns of a player with no troopers still pass."""
+    """A player who is out still has turns, so every seat counts."""
     return players - 1
 
 

@@ -1,4 +1,4 @@
-"""When two names, or two trooper labels, are the same."""
+"""Tidying and comparing what people type as names and labels."""
 
 import unicodedata
 
@@ -19,7 +19,7 @@ def tidy(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in letter case, spacing or Unicode form."""
+    """What names are compared by: it ignores case, extra spaces and how accents are encoded."""
     folded = unicodedata.normalize("NFKC", tidy(name)).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())
 
