@@ -6,13 +6,13 @@ from urllib.parse import urlencode
 import pytest
 from hypothesis import given, settings
 
-from tests.factories import GameFactory
+from tests.factories import GameFactory, build_sheet
 from tests.strategies import games
 from tracker.formats.record_reader import read_record
 from tracker.formats.record_writer import write_record
 from tracker.models import CivilianInteraction, Entry, Game, ObjectiveActivation
 from tracker.rules.scores import scores
-from tracker.rules.sheet import Stage
+from tracker.rules.sheet import Effect, Lasts, Stage
 from tracker.rules.text import Refusal
 from tracker.services import snapshots, storage
 from tracker.services.commands import Command, execute
@@ -274,3 +274,9 @@ def test_a_damaged_code_is_not_taken_for_an_armys_name():
     game = GameFactory()
     refusal = refused(game, "army?seat=0&army=gZIQaGFzc2Fzc2luLWJhaHJh")
     assert (refusal.field, "cut short" in str(refusal)) == ("army", True)
+
+
+def test_a_value_that_could_not_be_read_back_is_never_stored():
+    game = create_game(replace(build_sheet(), effects=(Effect(2**31 - 1, "Imported", 0, Lasts.TURN),)))
+    assert "“effects”" in str(refused(game, "effect?turn=0&effect=Smoke&lasts=1"))
+    assert len(stored(game).sheet.effects) == 1

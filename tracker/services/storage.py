@@ -14,6 +14,7 @@ from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Inter
 from tracker.rules.secrecy import SECRET_FIELDS, Device
 from tracker.rules.sheet import Seat, Sheet, Stage
 from tracker.rules.table import Civilian, Marker, Zone
+from tracker.rules.text import _
 from tracker.rules.timeline import Edit, Op, Timeline
 
 _OPS = frozenset(Op)
@@ -185,18 +186,26 @@ def write_entries(game_id: int, entries: Sequence[LogEntry], player_ids: Mapping
 
 def _columns(owner: Sheet | Seat, before: Sheet | Seat | None, names: list[str]) -> dict[str, Any]:
     values = {name: getattr(owner, name) for name in names}
-    return {
+    columns = {
         name: value if isinstance(value, datetime) else plain(value)
         for name, value in values.items()
         if before is None or getattr(before, name) != value
     }
+    # A value past a reader's limits is refused now, since stored it would keep the game from opening.
+    _read(columns)
+    return columns
 
 
 def _read_columns(row: Game | Player, names: list[str]) -> dict[str, Any]:
-    values = {name: getattr(row, name) for name in names}
+    return _read({name: getattr(row, name) for name in names})
+
+
+def _read(columns: Mapping[str, Any]) -> dict[str, Any]:
     return {
-        name: _READERS[name](Node(value)) if name in _READERS and not isinstance(value, datetime) else value
-        for name, value in values.items()
+        name: _READERS[name](Node(value, _("“%(key)s”", key=name)))
+        if name in _READERS and not isinstance(value, datetime)
+        else value
+        for name, value in columns.items()
         if value is not None
     }
 
