@@ -146,6 +146,7 @@ def test_four_phones_and_a_tv_end_on_the_same_score(site, phone):
         expect_standings(page, ("Blue", 6), ("Red", 5), ("Gold", 4), ("Jade", 2))
     assert_accessible(tv)
     jade.get_by_role("button", name="Rematch").click()
+    expect(jade.locator("h1")).to_have_text("Table")
     gold.get_by_role("button", name="Join the rematch").click()
     expect(gold).to_have_url(jade.url)
     expect(gold.locator("#bar")).to_contain_text("Gold")
@@ -203,7 +204,7 @@ def test_a_double_tap_ends_one_turn(site, phone):
     expect(page.locator("#end-turn")).to_be_enabled()
     page.evaluate("""async () => {
         const button = document.getElementById("end-turn");
-        document.addEventListener("live:shown", () => setTimeout(() => button.click()), { once: true });
+        document.addEventListener("live:shown", () => queueMicrotask(() => button.click()), { once: true });
         button.click();
         button.click();
     }""")

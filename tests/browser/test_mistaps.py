@@ -24,7 +24,9 @@ from tests.browser.playing import (
 def click_when(page, event, selector):
     """A click in the very moment after `event`, which no person could have aimed."""
     script = """([name, css]) => document.addEventListener(
-        name, () => setTimeout(() => document.querySelector(css).click()), { once: true, capture: true })"""
+        name,
+        () => queueMicrotask(() => document.querySelector(css).click()),
+        { once: true, capture: true })"""
     page.evaluate(script, [event, selector])
 
 
@@ -82,7 +84,8 @@ def test_the_same_activation_twice_offline_is_two_activations(site, phone):
     quick_game(page, site, "Border Patrol")
     page.context.set_offline(True)
     for marker in "NCWW":
-        page.wait_for_timeout(300)
+        # Longer than a double tap.
+        page.wait_for_timeout(700)
         tap(page, marker, "Trooper 1")
     page.context.set_offline(False)
     settled(page)

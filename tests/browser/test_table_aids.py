@@ -65,7 +65,8 @@ def test_every_aid_in_one_game(site, phone):
     expect(page.get_by_label("Effect", exact=True)).to_have_value("")
 
     page.locator(".timer").click()
-    expect(other.locator(".timer")).to_contain_text("Resume")
+    for each in (page, other):
+        expect(each.locator(".timer")).to_contain_text("Resume")
     expect(other.locator(".timer b")).to_have_text(page.locator(".timer b").inner_text())
     other.locator(".timer").click()
     expect(page.locator(".timer")).to_contain_text("Pause")

@@ -181,7 +181,6 @@ def test_three_players_play_border_patrol_with_the_apps_dice(site, phone):
     for seat in range(3):
         press(page, "Stare Contest", f"#seat-{seat}")
     press(page, "Next: Initiative")
-    # Far enough apart that Red beats Gold on any dice.
     for name, value in zip(NAMES, (20, 10, 0), strict=False):
         type_in(page, name, value)
     while page.locator("#roll").count():
