@@ -1,6 +1,7 @@
 """The `mib` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -33,7 +34,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.add_arguments(subparser)
     args = parser.parse_args(words)
     try:
-        return int(command.run(args))
+        status = int(command.run(args))
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader has all it wants, as in `mib demo | head -1`. Python flushes once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
         return 1

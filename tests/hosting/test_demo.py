@@ -1,0 +1,24 @@
+import os
+import subprocess
+import sys
+
+from tests.support.site import ROOT, clean_environment
+
+
+def test_the_demo_prints_working_links_with_a_game_in_round_two_first(site):
+    with site.client() as client:
+        pages = [client.get(link) for link in site.run("demo").splitlines()]
+    assert [page.status_code for page in pages] == [200] * 4
+    assert all("Sample data" in page.text for page in pages)
+    assert "Round 2 of 3" in pages[0].text
+    assert "End Turn" in pages[0].text
+    assert "Standings" in pages[-1].text
+
+
+def test_a_reader_that_stops_early_gets_no_traceback(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "mib", "demo", "--data-dir", str(tmp_path)]
+    done = subprocess.run(command, cwd=ROOT, env=clean_environment(), stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
