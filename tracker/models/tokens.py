@@ -2,6 +2,8 @@ import secrets
 
 from django.utils.crypto import salted_hmac
 
+TOKEN_PATTERN = "[0-9a-f]{32}"
+
 
 def new_token() -> str:
     """128 random bits. Hex, because chat apps cut a link at a trailing dash or underscore."""

@@ -88,3 +88,9 @@ def army_by_id(id: int | None) -> Army | None:
 def army_by_name(name: str) -> Army | None:
     """Whatever the letter case, spacing or apostrophe: phones type a curly one."""
     return _BY_NAME.get(name_key(name).replace("’", "'"))
+
+
+def identify_army(typed: str) -> tuple[str, int | None]:
+    """The name and id to store: a real army's own, or else what was typed and no id."""
+    army = army_by_name(typed)
+    return (army.name, army.id) if army else (typed, None)

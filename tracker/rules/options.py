@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tracker.rules.events import Activate, Interact, Status, Success
+from tracker.rules.events import Activate, Event, Interact, Status, Success
 from tracker.rules.missions.base import Question
 from tracker.rules.names import name_key
 from tracker.rules.play import PlayerState, State, apply, as_activation
@@ -75,13 +75,11 @@ def status_options(state: State, seat: int) -> list[Status]:
     return [] if state.finished or current.is_out else [status for status in Status if status is not current]
 
 
-def same_success(one: Success, other: Success) -> bool:
-    """Whether `other` reports the same thing as `one` and adds nothing to it."""
-    if one.seat != other.seat:
-        return False
+def same_success(one: Event | None, other: Event) -> bool:
+    """Whether `other` reports the same success as `one` and adds nothing to it."""
     if isinstance(one, Activate) and isinstance(other, Activate):
         troopers = {name_key(event.trooper) for event in (one, other)} - {""}
-        return one.marker is other.marker and len(troopers) < 2
+        return one.seat == other.seat and one.marker is other.marker and len(troopers) < 2
     if isinstance(one, Interact) and isinstance(other, Interact):
-        return one.civilian is other.civilian and one.special >= other.special
+        return one.seat == other.seat and one.civilian is other.civilian and one.special >= other.special
     return False

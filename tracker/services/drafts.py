@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 from tracker.rules import setup
-from tracker.rules.armies import army_by_name
+from tracker.rules.armies import identify_army
 from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
 from tracker.rules.initiative import Pick
 from tracker.rules.missions import PRIMARIES, SECONDARIES
@@ -137,10 +137,8 @@ def _change_sheet(params: Params, sheet: Sheet) -> Sheet:
     if "name" in params:
         sheet = setup.rename(sheet, seat, params.raw("name"))
     if "army" in params:
-        army = army_by_name(params.text("army"))
-        sheet = sheet.with_seat(
-            seat, army=army.name if army else params.text("army"), army_id=army and army.id
-        )
+        army, army_id = identify_army(params.text("army"))
+        sheet = sheet.with_seat(seat, army=army, army_id=army_id)
     if "secondary" in params:
         sheet = sheet.with_seat(seat, secondary=params.choice("secondary", SECONDARIES))
     if "zone" in params:

@@ -15,6 +15,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
 from tracker.models import Game
+from tracker.models.tokens import TOKEN_PATTERN
 from tracker.rules.secrecy import Device, as_seen_by
 from tracker.rules.sheet import Seat, Sheet
 from tracker.services.snapshots import Snapshot, snapshot_of
@@ -22,7 +23,7 @@ from tracker.web import browser
 
 P = ParamSpec("P")
 
-_TOKEN = re.compile(r"[0-9a-f]{32}")
+_TOKEN = re.compile(TOKEN_PATTERN)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from tracker.models import Game
-from tracker.models.tokens import derived_token, new_token
+from tracker.models.tokens import TOKEN_PATTERN, derived_token, new_token
 
 MAX_LISTED_GAMES = 40
 
@@ -58,7 +58,7 @@ def _with_successor(request: HttpRequest, token: str) -> tuple[str, str]:
 
 
 def _tokens(request: HttpRequest) -> list[str]:
-    return re.findall(r"[0-9a-f]{32}", request.COOKIES.get(_GAMES, ""))[:MAX_LISTED_GAMES]
+    return re.findall(TOKEN_PATTERN, request.COOKIES.get(_GAMES, ""))[:MAX_LISTED_GAMES]
 
 
 def _store(response: HttpResponse, name: str, value: str) -> None:

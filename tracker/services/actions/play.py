@@ -65,7 +65,7 @@ def _record(ask: Ask, event: Event) -> Change:
     others = [entry for entry in ask.missed() if entry.seq in live]
     # Before the turn is checked: a table often enters a success for a phone that is offline, and plays on.
     for entry in others:
-        if _repeats(entry.event, event) and ask.snapshot.turn_of(entry.seq) == ask.params.id("turn"):
+        if same_success(entry.event, event) and ask.snapshot.turn_of(entry.seq) == ask.params.id("turn"):
             raise ask.overtaken("already-recorded", _("That is already counted."), entry)
     state = _check_turn(ask)
     try:
@@ -88,12 +88,6 @@ def _check_turn(ask: Ask) -> State:
     if turn < state.turn:
         raise ask.overtaken("turn-over", _("That turn had already ended."), cause)
     raise ask.overtaken("turn-taken-back", _("Play has gone back to an earlier turn."), cause)
-
-
-def _repeats(earlier: Event | None, event: Event) -> bool:
-    if isinstance(earlier, Activate | Interact) and isinstance(event, Activate | Interact):
-        return same_success(earlier, event)
-    return False
 
 
 def _step(ask: Ask, op: Op, item: Item | None, meant: int | None) -> Change:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tracker.formats.army_code import read_army_code
 from tracker.rules import command_tokens, initiative, setup
-from tracker.rules.armies import army_by_name
+from tracker.rules.armies import identify_army
 from tracker.rules.deployment import deployment_steps
 from tracker.rules.initiative import DIE_FACES, MAX_NOTED_VALUE, Pick, Restart
 from tracker.rules.missions import PRIMARIES, SECONDARIES
@@ -92,14 +92,10 @@ def name_army(ask: Ask) -> Sheet:
             return _with_army_code(ask, ask.params.raw("army"))
         except Refusal as refusal:
             raise Refusal(refusal.code, refusal.message, field="army") from None
-    typed = ask.params.text("army")
-    army = army_by_name(typed)
-    name = army.name if army else typed
+    name, army_id = identify_army(ask.params.text("army"))
     if name == ask.seat.army:
         return ask.sheet
-    return ask.sheet.with_seat(
-        ask.seat.number, army=name, army_id=army and army.id, list_name="", army_code=None
-    )
+    return ask.sheet.with_seat(ask.seat.number, army=name, army_id=army_id, list_name="", army_code=None)
 
 
 def paste_army_code(ask: Ask) -> Sheet:

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from tracker.formats.record_reader import read_record
 from tracker.models import Game, Result
+from tracker.models.tokens import TOKEN_PATTERN
 from tracker.rules.league.season import Entrant, Line
 from tracker.rules.scores import standings
 from tracker.rules.text import Refusal, _
@@ -15,7 +16,7 @@ from tracker.services.leagues.editing import local_date
 from tracker.services.leagues.reading import Roster, Status
 from tracker.services.leagues.results import Typed
 
-_TOKEN = re.compile(r"\b[0-9a-f]{32}\b")
+_TOKEN = re.compile(rf"\b{TOKEN_PATTERN}\b")
 
 
 @dataclass(frozen=True, slots=True)

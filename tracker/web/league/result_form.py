@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from tracker.formats.columns import whole_number
 from tracker.formats.standings_files import mission_name
 from tracker.models.matches import MAX_REASON_LENGTH
-from tracker.models.tokens import new_token
-from tracker.rules.armies import ARMIES, army_by_name
+from tracker.models.tokens import TOKEN_PATTERN, new_token
+from tracker.rules.armies import ARMIES, identify_army
 from tracker.rules.league.season import Entrant, Line, Outcome, check_objective_points, check_table
 from tracker.rules.missions import PRIMARIES
 from tracker.rules.names import MAX_NAME_LENGTH, tidy
@@ -69,7 +69,9 @@ def initial_at(table: Table) -> dict[str, Any]:
 class ResultForm(forms.Form):
     """Something doubtful is shown once as a warning. Sending the form again unchanged accepts it."""
 
-    origin = forms.RegexField(r"^[0-9a-f]{32}$", widget=forms.HiddenInput, required=False, initial=new_token)
+    origin = forms.RegexField(
+        f"^{TOKEN_PATTERN}$", widget=forms.HiddenInput, required=False, initial=new_token
+    )
     link = forms.CharField(widget=forms.HiddenInput, required=False)
     replacing = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
@@ -149,11 +151,11 @@ class ResultForm(forms.Form):
                 figures[field] = read(text or "") or 0
             except Refusal as refusal:
                 self.add_error(f"{field}{row}", str(refusal))
-        known_army = army_by_name(army or "")
+        army_name, _army_id = identify_army(tidy(army or ""))
         return Line(
             self.roster.find(name) or Entrant(name, guest=True),
             Finish(figures.get("points", 0), figures.get("survivors", 0), bool(conceded)),
-            known_army.name if known_army else tidy(army or ""),
+            army_name,
         )
 
     def typed(self) -> Typed:

@@ -38,7 +38,7 @@ def setup_screen(visit: Visit, step: Stage) -> Screen:
     if step is Stage.TABLE:
         context |= _table(sheet)
     elif step is Stage.MISSIONS:
-        context |= _missions(visit)
+        context |= _missions(sheet)
     elif step is Stage.INITIATIVE:
         context |= _initiative(sheet)
     else:
@@ -78,12 +78,11 @@ def _table(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def _missions(visit: Visit) -> dict[str, Any]:
+def _missions(sheet: Sheet) -> dict[str, Any]:
     return {
-        "players": [(seat, SECONDARIES.get(seat.secondary)) for seat in _own_first(visit, visit.sheet.seats)],
         "armies": [(army, army_by_id(army.parent)) for army in ARMIES],
         "secondary_objectives": OBJECTIVES,
-        "attributes": civilian_attributes(visit.sheet),
+        "attributes": civilian_attributes(sheet),
     }
 
 

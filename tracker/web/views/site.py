@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tracker.models import Player
+from tracker.models.tokens import TOKEN_PATTERN
 from tracker.release import release
 from tracker.rules.names import name_key
 from tracker.rules.text import Refusal
@@ -24,7 +25,7 @@ from tracker.services.erasure.deleting import delete_game
 from tracker.web import site_access
 
 MOST_SHOWN = 30
-TOKEN = re.compile(r"[0-9a-f]{32}")
+TOKEN = re.compile(TOKEN_PATTERN)
 
 
 @never_cache
