@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import cycle, islice
 
-from tests.rules.tables import ready_sheet
+from tests.rules.tables import ready_setup
 from tracker.rules.events import Activate, EndTurn, Event, Interact
 from tracker.rules.missions import PRIMARIES
 from tracker.rules.options import civilian_option, gain, marker_option
@@ -46,7 +46,7 @@ def _next_turn(state):
 
 @cache
 def script(primary):
-    state, taps = start(ready_sheet(primary, PLAYERS)), []
+    state, taps = start(ready_setup(primary, PLAYERS)), []
     while not state.finished:
         for tap in list(_next_turn(state)):
             taps.append(tap)
@@ -58,20 +58,20 @@ def primaries(count):
     return list(islice(cycle(PRIMARIES), count))
 
 
-def _with_own_names(sheet):
+def _with_own_names(setup):
     """The site caches rendered parts by their values, so games that looked alike would flatter it."""
-    for seat in sheet.seats:
-        sheet = sheet.with_seat(seat.number, name=f"{seat.name} {secrets.token_hex(3)}")
-    return sheet
+    for seat in setup.seats:
+        setup = setup.with_seat(seat.number, name=f"{seat.name} {secrets.token_hex(3)}")
+    return setup
 
 
 def store(starts):
     """Run in the site's process. For each (Primary, taps already made), print a new game's play token."""
-    from tracker.services.games import create_game
+    from tracker.games.services.games import create_game
 
     for primary, made in starts:
         events = [(tap.event, None) for tap in script(primary)[:made]]
-        print(create_game(_with_own_names(ready_sheet(primary, PLAYERS)), events).play_token)
+        print(create_game(_with_own_names(ready_setup(primary, PLAYERS)), events).play_token)
 
 
 def store_finished(count):
@@ -79,15 +79,15 @@ def store_finished(count):
     from django.db import transaction
     from django.utils import timezone
 
-    from tracker.services.games import create_game
-    from tracker.services.results import write_result
-    from tracker.services.snapshots import snapshot_of
+    from tracker.games.services.games import create_game
+    from tracker.games.services.results import write_result
+    from tracker.games.services.snapshots import snapshot_of
 
     now = timezone.now()
     with transaction.atomic():
         for primary in primaries(count):
-            sheet = _with_own_names(ready_sheet(primary, PLAYERS, confirmed=True))
-            write_result(snapshot_of(create_game(sheet, [(tap.event, now) for tap in script(primary)])), now)
+            setup = _with_own_names(ready_setup(primary, PLAYERS, confirmed=True))
+            write_result(snapshot_of(create_game(setup, [(tap.event, now) for tap in script(primary)])), now)
 
 
 def new_games(site, starts):

@@ -74,9 +74,9 @@ def pages():
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
-    from tracker.services.leagues.exports import EXPORTS
-    from tracker.services.leagues.importing import import_sheet
-    from tracker.services.leagues.seasons import create_league
+    from tracker.leagues.services.exports import EXPORTS
+    from tracker.leagues.services.importing import import_sheet
+    from tracker.leagues.services.seasons import create_league
 
     def fetch(path):
         response = Client(headers={"host": "localhost"}).get(path)

@@ -55,13 +55,18 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "mib.urls"
 WSGI_APPLICATION = "mib.wsgi.application"
-CSRF_FAILURE_VIEW = "tracker.web.views.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "tracker.web.errors.csrf_failure"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [config.ASSET_DIR / "templates"],
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "libraries": {
+                "parts": "tracker.web.parts",
+                "game_tags": "tracker.games.tags",
+                "league_tags": "tracker.leagues.tags",
+            },
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

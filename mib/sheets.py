@@ -8,7 +8,7 @@ from tracker.formats.dates import DateOrder
 from tracker.formats.grid import MAX_BYTES
 from tracker.formats.results_sheet import read_results
 from tracker.rules.league.points import DEFAULT_SCALE_TEXT, parse_scale
-from tracker.rules.league.standings import Standings, work_out
+from tracker.rules.league.standings import Standings, compute_standings
 from tracker.rules.text import Refusal, _
 
 
@@ -37,7 +37,7 @@ def standings_of(path: Path, args: argparse.Namespace) -> Standings:
             raise
         message = _("%(cause)s Use --dates dmy or --dates mdy.", cause=refusal.message)
         raise Refusal(refusal.code, message) from None
-    return work_out(season, scale, args.best)
+    return compute_standings(season, scale, args.best)
 
 
 def read_file(path: Path) -> bytes:

@@ -40,7 +40,7 @@ def set_up_django(data_dir: Path | str | None) -> None:
 def open_site(data_dir: Path | str | None) -> None:
     """Load Django and bring the database up to date. Import models only after this."""
     set_up_django(data_dir)
-    from tracker.services.database import backups, keys, locks
+    from tracker.hosting.database import backups, keys, locks
 
     with explaining_failures():
         with locks.upgrading():
@@ -72,7 +72,7 @@ def site_url() -> str:
 @contextlib.contextmanager
 def explaining_failures() -> Iterator[None]:
     """Turn what a host can put right into a sentence."""
-    from tracker.services.database.restoring import is_corruption
+    from tracker.hosting.database.restoring import is_corruption
 
     try:
         yield

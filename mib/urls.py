@@ -1,13 +1,8 @@
 from django.urls import include, path
 
-urlpatterns = [
-    path("", include("tracker.web.urls.games")),
-    path("", include("tracker.web.urls.leagues")),
-    path("", include("tracker.web.urls.reading")),
-    path("", include("tracker.web.urls.site")),
-]
+urlpatterns = [path("", include(f"tracker.{subject}.urls")) for subject in ("games", "leagues", "hosting")]
 
-handler400 = "tracker.web.views.errors.bad_request"
-handler403 = "tracker.web.views.errors.forbidden"
-handler404 = "tracker.web.views.errors.not_found"
-handler500 = "tracker.web.views.errors.server_error"
+handler400 = "tracker.web.errors.bad_request"
+handler403 = "tracker.web.errors.forbidden"
+handler404 = "tracker.web.errors.not_found"
+handler500 = "tracker.web.errors.server_error"

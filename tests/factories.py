@@ -2,19 +2,19 @@ from dataclasses import replace
 
 import factory
 
+from tracker.games.services.games import create_game
 from tracker.models import Game
 from tracker.rules.missions import SECONDARIES
-from tracker.rules.setup import go_to, new_sheet
-from tracker.rules.sheet import Stage
-from tracker.services.games import create_game
+from tracker.rules.preparing import go_to, new_setup
+from tracker.rules.setup import Stage
 
 NAMES = ("Red", "Blue", "Gold", "Jade")
 
 
-def build_sheet(names=NAMES, primary="charlie-foxtrot", stage=Stage.PLAY):
+def build_setup(names=NAMES, primary="charlie-foxtrot", stage=Stage.PLAY):
     """With missions chosen. For play, zones run clockwise from the north-west and slots follow the names."""
-    sheet = replace(new_sheet(names), primary=primary).with_every_seat(secondary=next(iter(SECONDARIES)))
-    return go_to(go_to(sheet, Stage.QUICK) if stage is Stage.PLAY else sheet, stage)
+    setup = replace(new_setup(names), primary=primary).with_every_seat(secondary=next(iter(SECONDARIES)))
+    return go_to(go_to(setup, Stage.QUICK) if stage is Stage.PLAY else setup, stage)
 
 
 class GameFactory(factory.django.DjangoModelFactory):
@@ -27,4 +27,4 @@ class GameFactory(factory.django.DjangoModelFactory):
 
     @classmethod
     def _create(cls, model_class, names, primary, stage, **columns):
-        return create_game(build_sheet(names, primary, stage), **columns)
+        return create_game(build_setup(names, primary, stage), **columns)

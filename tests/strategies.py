@@ -4,23 +4,23 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 
-from tests.factories import NAMES, build_sheet
+from tests.factories import NAMES, build_setup
 from tracker.rules.events import Activate, Count, EndGame, EndTurn, Interact, SetStatus, Status
 from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.play import apply, start
-from tracker.rules.sheet import SLOTS, Adjustment
+from tracker.rules.setup import SLOTS, Adjustment
 from tracker.rules.table import Civilian, Marker, Zone
 from tracker.rules.text import Refusal
 
 
 @st.composite
 def games(draw, adjusted=True):
-    """A sheet and its events. Busy turns are the rule, so that the limits are met."""
+    """A setup and its events. Busy turns are the rule, so that the limits are met."""
     dice = draw(st.randoms(use_true_random=True))
-    sheet = build_sheet(NAMES[: dice.choice((3, 4))], dice.choice(list(PRIMARIES)))
-    for seat, zone, slot in zip(sheet.seats, dice.sample(list(Zone), 4), dice.sample(SLOTS, 4), strict=False):
+    setup = build_setup(NAMES[: dice.choice((3, 4))], dice.choice(list(PRIMARIES)))
+    for seat, zone, slot in zip(setup.seats, dice.sample(list(Zone), 4), dice.sample(SLOTS, 4), strict=False):
         adjustment = Adjustment(dice.randint(-12, 12), dice.randint(-6, 6), "Agreed")
-        sheet = sheet.with_seat(
+        setup = setup.with_seat(
             seat.number,
             zone=zone,
             initiative_slot=slot,
@@ -28,7 +28,7 @@ def games(draw, adjusted=True):
             surviving_points=dice.choice((None, 0, 50, 120)),
             adjustment=adjustment if adjusted and dice.random() < 0.2 else None,
         )
-    state, events = start(sheet), []
+    state, events = start(setup), []
     for _ in range(dice.randint(0, 160)):
         seat, coin = state.active.seat, dice.random() < 0.5
         [event] = dice.choices(
@@ -36,7 +36,7 @@ def games(draw, adjusted=True):
                 Activate(seat, dice.choice(list(Marker)), dice.choice(("", "Scout", "Scout", "Médic")), coin),
                 Interact(seat, dice.choice(list(Civilian)), coin),
                 EndTurn(),
-                SetStatus(dice.choice(sheet.seats).number, dice.choice(list(Status))),
+                SetStatus(dice.choice(setup.seats).number, dice.choice(list(Status))),
                 EndGame(dice.choice(list(Count))),
             ],
             weights=[75, 10, 11, 1.5, 0.3],
@@ -44,4 +44,4 @@ def games(draw, adjusted=True):
         with suppress(Refusal):
             state = apply(state, event)
             events.append(event)
-    return sheet, events
+    return setup, events

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     # Not open_site: taking a backup must never upgrade the database.
     set_up_django(args.data_dir)
-    from tracker.services.database import backups
+    from tracker.hosting.database import backups
 
     with explaining_failures():
         if not args.file.parent.is_dir():

@@ -9,9 +9,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     open_site(args.data_dir)
-    from tracker.services.sample_games import create_sample_games
-    from tracker.services.sample_league import create_sample_league
-    from tracker.web.access import link_to
+    from tracker.games.access import link_to
+    from tracker.games.services.samples import create_sample_games
+    from tracker.leagues.services.samples import create_sample_league
 
     under_way, finished = create_sample_games()
     for path in (

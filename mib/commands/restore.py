@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     # Not open_site yet: the database that is there may be damaged, or from a newer release.
     set_up_django(args.data_dir)
-    from tracker.services.database.restoring import restore
+    from tracker.hosting.database.restoring import restore
 
     with explaining_failures():
         kept = restore(args.file, replace=args.replace)

@@ -25,11 +25,11 @@ def run(args: argparse.Namespace) -> int:
             )
         raise
     if args.json:
-        print(json.dumps(result_json(record.sheet, record.state)))
+        print(json.dumps(result_json(record.setup, record.state)))
     else:
         # A console that lacks a name's letters should still show the score.
         encoding = sys.stdout.encoding or "utf-8"
-        print(score_report(record.sheet, record.state).encode(encoding, "replace").decode(encoding))
+        print(score_report(record.setup, record.state).encode(encoding, "replace").decode(encoding))
     return 0
 
 

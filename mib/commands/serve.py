@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
 @contextlib.contextmanager
 def _looking_after_the_data() -> Iterator[None]:
-    from tracker.services.database import backups, locks
+    from tracker.hosting.database import backups, locks
 
     stop = threading.Event()
     with locks.serving():
@@ -83,7 +83,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _print_welcome(host: str, port: int) -> None:
-    from tracker.services.accounts import first_account_path
+    from tracker.leagues.services.accounts import first_account_path
 
     everywhere = network.is_everywhere(host)
     here = network.http_url("127.0.0.1" if everywhere else host, port)

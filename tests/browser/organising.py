@@ -5,7 +5,7 @@ from random import Random
 
 from playwright.sync_api import expect
 
-from tests.league.oracle import expected_standings
+from tests.leagues.oracle import expected_standings
 
 PASSWORD = "dice on the table"
 

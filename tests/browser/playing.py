@@ -43,7 +43,7 @@ def tap(page, target, answer=None):
     """A marker (N, E, S, W, C) or a Civilian (A, B), without waiting for the server."""
     page.locator(f"#civilian-{target}" if target in "AB" else f"#marker-{target}").click()
     if answer:
-        page.locator(".sheet:popover-open").get_by_role("button").filter(has_text=answer).first.click()
+        page.locator(".popup:popover-open").get_by_role("button").filter(has_text=answer).first.click()
 
 
 def score(page, target, answer=None):
@@ -60,7 +60,7 @@ def end_turn(page, times=1):
 def end_early(page, counting):
     unfold(page, "#status")
     press(page, "End the game early")
-    press(page, counting, ".sheet:popover-open", exact=False)
+    press(page, counting, ".popup:popover-open", exact=False)
 
 
 def expect_turn(page, name):

@@ -16,7 +16,7 @@ from tests.browser.organising import (
     shown_standings,
     unfold,
 )
-from tests.league.oracle import as_csv, rows_of_json
+from tests.leagues.oracle import as_csv, rows_of_json
 
 FOUNDERS = ["Red", "Blue", "Gold", "Jade", "Zoë", "Νίκος", "Smith, Jr", "=1+1"]
 LATER = ["<b>", "Жанна", *(f"Player {number}" for number in range(12, 18))]

@@ -308,8 +308,8 @@ def test_a_borrowed_phone_can_note_a_secret_afresh_but_not_read_it(site, phone):
     assert_accessible(own)
     borrowed.get_by_role("link", name="Back to the game").click()
     tap(borrowed, "S")
-    borrowed.locator(".sheet:popover-open summary").click()
-    expect(borrowed.locator(".sheet:popover-open")).to_contain_text("The engineer")
+    borrowed.locator(".popup:popover-open summary").click()
+    expect(borrowed.locator(".popup:popover-open")).to_contain_text("The engineer")
 
 
 def test_a_tap_that_keeps_crashing_the_server_does_not_block_the_next(site, phone):

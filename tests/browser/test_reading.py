@@ -10,7 +10,7 @@ from tracker.rules.missions import PRIMARIES
 
 MAKE_GAME = """
 from tests.rules.stories import timed, told_events, told_sheet
-from tracker.services.games import create_game
+from tracker.games.services.games import create_game
 sheet = told_sheet().with_seat(3, name="Jade " + "W" * 55)
 print(create_game(sheet, timed(told_events())).watch_token)
 """

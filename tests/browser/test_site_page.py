@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
 from tests.hosting import sample_site
-from tracker.services.database.archive import is_backup
+from tracker.hosting.database.archive import is_backup
 
 
 def test_the_owner_backs_up_anonymises_and_deletes(site, phone):

@@ -119,7 +119,7 @@ def test_four_players_are_walked_through_charlie_foxtrot(site, phone):
     score(page, "A", "No Special")
     expect_scores(page, 6, 0, 0, 0)
     page.locator("#marker-C").click()
-    expect(page.locator(".sheet:popover-open")).to_contain_text("Only 2 activations")
+    expect(page.locator(".popup:popover-open")).to_contain_text("Only 2 activations")
     assert_accessible(page)
     press(page, "Close")
     press(page, "Undo")
@@ -161,8 +161,8 @@ def test_four_players_are_walked_through_charlie_foxtrot(site, phone):
         ("Red", "6", "Nomads"),
     ]
     record = read_record(download(page, "Download game record"))
-    assert [each.total for each in scores(record.sheet, record.state)] == [6, 7, 7, 0]
-    assert record.sheet.seat(0).slowpokes.text == "The two medics"
+    assert [each.total for each in scores(record.setup, record.state)] == [6, 7, 7, 0]
+    assert record.setup.seat(0).slowpokes.text == "The two medics"
 
     page.get_by_role("button", name="Rematch").click()
     expect(page.locator("h1")).to_have_text("Table")
@@ -200,7 +200,7 @@ def test_three_players_play_border_patrol_with_the_apps_dice(site, phone):
     expect(page.locator("#banner")).to_contain_text("Step 2 of 3")
     score(page, "C", "Trooper 1")
     page.locator(f"#marker-{other}").click()
-    expect(page.locator(".sheet:popover-open .answers button").first).to_contain_text("+6")
+    expect(page.locator(".popup:popover-open .answers button").first).to_contain_text("+6")
     assert_accessible(page)
     press(page, "Trooper 1", exact=False)
     end_turn(page, 3)

@@ -19,9 +19,9 @@ from tracker.formats.record_writer import write_record
 from tracker.formats.results_sheet import read_results
 from tracker.formats.roster import read_roster
 from tracker.formats.score_report import score_report
-from tracker.rules.league.standings import work_out
+from tracker.games.services.games import import_record, record_of
+from tracker.rules.league.standings import compute_standings
 from tracker.rules.text import Refusal
-from tracker.services.games import import_record, record_of
 
 SHEET = """Sample season
 date,round,game,player,objective points,surviving points,mission,army,conceded,guest
@@ -59,13 +59,13 @@ def fuzz(thorough):
 
 def use_record(content):
     record = read_record(content)
-    assert score_report(record.sheet, record.state).encode()
+    assert score_report(record.setup, record.state).encode()
     assert write_record(record)
     return record
 
 
 def use_sheet(content):
-    standings = work_out(read_results(content))
+    standings = compute_standings(read_results(content))
     assert standings_files.standings_json(standings)
     assert standings_files.results_csv(standings)
     return standings

@@ -59,15 +59,15 @@ def test_a_missing_file_gets_a_sentence(tmp_path, capsys):
 
 @given(games())
 def test_writing_then_reading_changes_nothing(game):
-    sheet, events = game
-    record = Record(sheet, tuple((event, None) for event in events), replay(start(sheet), events).state)
+    setup, events = game
+    record = Record(setup, tuple((event, None) for event in events), replay(start(setup), events).state)
     assert read_record(write_record(record)) == record
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_marks_and_utf_16_are_no_fault(encoding):
     text = json.dumps(PERFECT).replace("Jade", "Νίκος")
-    assert read_record(text.encode(encoding)).sheet.seat(3).name == "Νίκος"
+    assert read_record(text.encode(encoding)).setup.seat(3).name == "Νίκος"
 
 
 @pytest.mark.parametrize(
@@ -133,8 +133,8 @@ def test_unreadable_details_are_reported_and_change_no_score():
     assert [str(note) for note in record.skipped] == [
         '“app”, “points_limit”: expected a whole number, found "lots".'
     ]
-    assert record.sheet.civilian_ph == 12
-    assert result_json(record.sheet, record.state)["standings"] == CASES[0]["expected"]["standings"]
+    assert record.setup.civilian_ph == 12
+    assert result_json(record.setup, record.state)["standings"] == CASES[0]["expected"]["standings"]
 
 
 def test_a_confirmation_counts_only_if_it_matches_the_events():
@@ -142,4 +142,4 @@ def test_a_confirmation_counts_only_if_it_matches_the_events():
     for claimed, provisional in ((standings, False), (standings[::-1], True)):
         result = {"confirmed_at": "2026-01-01T20:00:00+00:00", "standings": claimed}
         record = read_record(changed(["app"], {"result": result}))
-        assert result_json(record.sheet, record.state)["provisional"] is provisional
+        assert result_json(record.setup, record.state)["provisional"] is provisional

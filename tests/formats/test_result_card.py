@@ -3,12 +3,12 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageColor
 
-from tests.rules.stories import told_events, told_sheet
+from tests.rules.stories import told_events, told_setup
 from tests.rules.tables import after
 from tracker.formats import drawing
 from tracker.formats.result_card import result_card
 from tracker.rules.events import EndGame, SetStatus, Status
-from tracker.rules.sheet import Seat, Secret, Sheet
+from tracker.rules.setup import Seat, Secret, Setup
 
 
 @pytest.fixture
@@ -25,8 +25,8 @@ def written(monkeypatch):
 
 
 def test_a_finished_game_shows_the_winner_and_why(written):
-    sheet = told_sheet().with_seat(0, army_code=Secret("CODE"), slowpokes=Secret("NOTE"), list_name="LIST")
-    image = Image.open(BytesIO(result_card(sheet, after(sheet, *told_events()))))
+    setup = told_setup().with_seat(0, army_code=Secret("CODE"), slowpokes=Secret("NOTE"), list_name="LIST")
+    image = Image.open(BytesIO(result_card(setup, after(setup, *told_events()))))
     assert (image.format, image.size) == ("PNG", (1200, 630))
     colours = {colour for _count, colour in image.getcolors(100_000)}
     assert colours >= {ImageColor.getrgb(colour) for colour in drawing.SEAT_COLOURS}
@@ -36,15 +36,15 @@ def test_a_finished_game_shows_the_winner_and_why(written):
 
 
 def test_an_early_end_a_concession_and_sample_data_are_marked(written):
-    sheet = told_sheet()
-    result_card(sheet, after(sheet, SetStatus(0, Status.CONCEDED), EndGame()), sample=True)
+    setup = told_setup()
+    result_card(setup, after(setup, SetStatus(0, Status.CONCEDED), EndGame()), sample=True)
     assert written[0].startswith("SAMPLE GAME")
     assert {"Nomads  ·  Conceded", "Ended early, counting everything."} <= set(written)
 
 
 def test_a_game_with_nothing_but_long_names_stays_inside_the_margin(written):
-    sheet = Sheet(tuple(Seat(number, "W" * 59 + str(number)) for number in range(3)))
-    image = Image.open(BytesIO(result_card(sheet, None)))
+    setup = Setup(tuple(Seat(number, "W" * 59 + str(number)) for number in range(3)))
+    image = Image.open(BytesIO(result_card(setup, None)))
     assert "Setting up the table" in written
     for gutter in [(742, 170, 758, 570), (1160, 0, 1200, 630)]:
         assert [colour for _count, colour in image.crop(gutter).getcolors()] == [

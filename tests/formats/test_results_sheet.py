@@ -5,12 +5,12 @@ from io import BytesIO
 import pytest
 from openpyxl import Workbook
 
-from tests.league.oracle import rows_of
+from tests.leagues.oracle import rows_of
 from tracker.formats.dates import DateOrder
 from tracker.formats.results_sheet import read_results
 from tracker.formats.roster import read_roster
 from tracker.formats.spreadsheet import xlsx_bytes
-from tracker.rules.league.standings import work_out
+from tracker.rules.league.standings import compute_standings
 from tracker.rules.text import Refusal
 
 HEADER = "game,player,objective points,surviving points\n"
@@ -73,7 +73,7 @@ SAVED = {
 
 @pytest.mark.parametrize("way", SAVED)
 def test_a_sheet_as_people_save_it_reads_like_a_clean_one(way):
-    assert rows_of(work_out(read_results(encoded(SAVED[way])))) == RIGHT
+    assert rows_of(compute_standings(read_results(encoded(SAVED[way])))) == RIGHT
 
 
 FAULTS = {
@@ -145,12 +145,15 @@ def test_repeating_table_numbers_are_told_apart(column, values):
 
 def test_each_bye_row_is_one_bye_and_spellings_of_a_name_are_one_player():
     content = (HEADER + "bye,Red\nBYE, red ,9,100\nbye,Blue").encode()
-    assert rows_of(work_out(read_results(content))) == [(1, "Red", 2, 8, 0, 0), (2, "Blue", 1, 4, 0, 0)]
+    assert rows_of(compute_standings(read_results(content))) == [
+        (1, "Red", 2, 8, 0, 0),
+        (2, "Blue", 1, 4, 0, 0),
+    ]
 
 
 def test_a_guest_who_became_a_member_has_a_row_with_all_their_games():
     content = b"game,player,op,vp,guest\nbye,Red,,,Y\nbye,Red\nbye,Blue,,,TRUE"
-    assert rows_of(work_out(read_results(content))) == [(1, "Red", 2, 8, 0, 0)]
+    assert rows_of(compute_standings(read_results(content))) == [(1, "Red", 2, 8, 0, 0)]
 
 
 ROSTERS = {

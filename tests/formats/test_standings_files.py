@@ -7,15 +7,15 @@ import pytest
 from openpyxl import load_workbook
 from PIL import Image
 
-from tests.league.oracle import as_csv, expected_standings, random_games, rows_of, rows_of_json
+from tests.leagues.oracle import as_csv, expected_standings, random_games, rows_of, rows_of_json
 from tracker.formats import standings_files as files
 from tracker.formats import standings_picture
 from tracker.formats.results_sheet import read_results
-from tracker.rules.league.standings import work_out
+from tracker.rules.league.standings import compute_standings
 
 NAMES = ["Zoë", "Νίκος", "Smith, Jr", "=1+1", "<b>", "Жанна", "@all", "#N/A", "007", "Guest"]
 GAMES = random_games(Random(1), NAMES, 30)
-STANDINGS = work_out(read_results(as_csv(GAMES, ["Guest"])))
+STANDINGS = compute_standings(read_results(as_csv(GAMES, ["Guest"])))
 EXPECTED = expected_standings(GAMES, guests=["Guest"])
 
 
@@ -63,4 +63,4 @@ def test_the_picture_has_every_name_and_figure(monkeypatch):
 
 @pytest.mark.parametrize("export", [files.results_csv, files.standings_xlsx])
 def test_exported_results_import_back_to_the_same_standings(export):
-    assert rows_of(work_out(read_results(export(STANDINGS)))) == EXPECTED
+    assert rows_of(compute_standings(read_results(export(STANDINGS)))) == EXPECTED

@@ -4,18 +4,18 @@ from random import Random
 from urllib.parse import urlencode
 
 from tests.formats.test_army_code import encoded, packed
-from tracker.rules.setup import new_sheet
-from tracker.services.commands import Command, execute
-from tracker.services.drafts import read_draft
-from tracker.services.games import create_game
-from tracker.services.snapshots import snapshot_of
+from tracker.games.services.commands import Command, execute
+from tracker.games.services.drafts import read_draft
+from tracker.games.services.games import create_game
+from tracker.games.services.snapshots import snapshot_of
+from tracker.rules.preparing import new_setup
 
 NAME = "Zoë"
 MISSPELT = "Zooey"
 
 
 def busy_game():
-    game, dice = create_game(new_sheet([MISSPELT, "Νίκος", "Zoë Blue"])), Random(1)
+    game, dice = create_game(new_setup([MISSPELT, "Νίκος", "Zoë Blue"])), Random(1)
 
     def do(action, **params):
         return execute(game.pk, Command.parse(f"{action}?{urlencode(params, True)}", device="phone"), dice)

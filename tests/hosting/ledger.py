@@ -9,16 +9,16 @@ from tests.support.phones import Phone, new_key
 LAST_TURN = 11
 
 NEW_GAMES = """
-from tests.rules.tables import ready_sheet
-from tracker.services.games import create_game
+from tests.rules.tables import ready_setup
+from tracker.games.services.games import create_game
 for _ in range({count}):
-    print(create_game(ready_sheet("border-patrol", 4)).play_token)
+    print(create_game(ready_setup("border-patrol", 4)).play_token)
 """
 
 STORED = """
 import json
 from tracker.models import Game
-from tracker.services.snapshots import snapshot_of
+from tracker.games.services.snapshots import snapshot_of
 taps = []
 for game in Game.objects.all():
     snapshot = snapshot_of(game)

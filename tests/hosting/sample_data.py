@@ -5,15 +5,14 @@ import datetime
 from django.urls import reverse
 
 from tests.hosting.busy_game import busy_game
+from tracker.games.services.samples import create_sample_games
+from tracker.games.services.snapshots import snapshot_of
+from tracker.leagues.services import accounts, nights, results, roster, seasons
+from tracker.leagues.services.exports import EXPORTS
+from tracker.leagues.services.samples import create_sample_league
 from tracker.models import Game, League, Member
 from tracker.rules.league.season import Entrant, Line
 from tracker.rules.ranking import Finish
-from tracker.services import accounts
-from tracker.services.leagues import nights, results, roster, seasons
-from tracker.services.leagues.exports import EXPORTS
-from tracker.services.sample_games import create_sample_games
-from tracker.services.sample_league import create_sample_league
-from tracker.services.snapshots import snapshot_of
 
 
 def add(owner_name, password):
@@ -32,7 +31,7 @@ def add(owner_name, password):
     closed = seasons.create_league(owner, name="Closed sample", sample=True, time_zone="Europe/Athens")
     people = roster.add_members(closed, [Entrant(name) for name in ("Zoë", "Νίκος", "=1+1")]).new
     lines = [Line(person, Finish(points, 80)) for person, points in zip(people, (9, 9, 4), strict=True)]
-    results.enter(closed, results.Typed(lines, date=datetime.date(2025, 3, 4)), owner)
+    results.enter(closed, results.EnteredResult(lines, date=datetime.date(2025, 3, 4)), owner)
     seasons.close_league(closed, owner)
 
 

@@ -5,10 +5,10 @@ from datetime import date, timedelta
 import pytest
 
 from tests.hosting.ledger import new_games
-from tests.rules.tables import ready_sheet
+from tests.rules.tables import ready_setup
 from tests.support.site import wait_until
-from tracker.services.database import archive, backups
-from tracker.services.games import create_game
+from tracker.games.services.games import create_game
+from tracker.hosting.database import archive, backups
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def age(path, hours):
 
 def test_one_backup_a_day_once_there_is_something_to_keep(folder):
     assert backups.back_up_if_due() is None
-    create_game(ready_sheet())
+    create_game(ready_setup())
     first = backups.back_up_if_due()
     assert archive.is_backup(first)
     age(first, 23)

@@ -13,7 +13,7 @@ from tests.hosting.make_release_fixtures import RELEASES
 from tests.support.site import ROOT, Site
 from tracker.formats.record_reader import read_record
 from tracker.formats.record_writer import write_record
-from tracker.services.games import import_record, record_of
+from tracker.games.services.games import import_record, record_of
 
 every_release = pytest.mark.parametrize("release", sorted(RELEASES.glob("*")), ids=lambda path: path.name)
 

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from tests.rules.tables import ready_sheet
+from tests.rules.tables import ready_setup
 from tracker.rules.events import Activate, EndTurn, Interact
 from tracker.rules.table import Civilian, Marker
 
@@ -11,13 +11,13 @@ TURNS = ["N W", "N", "S C", "W A", "C A", "E S! A!", "", "S B", "S! B", "C", "E 
 FINAL_TOTALS = {0: 11, 1: 11, 2: 5, 3: 5}
 
 
-def told_sheet(**fields):
+def told_setup(**fields):
     """Red and Blue finish level on 11, and Blue has more survivors."""
-    sheet = ready_sheet(players=4, started_at=STARTED, **fields)
+    setup = ready_setup(players=4, started_at=STARTED, **fields)
     armies = ["Nomads", "Jurisdictional Command of Corregidor", "Yu Jing", ""]
     for seat, survivors in enumerate([95, 140, 60, 61]):
-        sheet = sheet.with_seat(seat, army=armies[seat], surviving_points=survivors)
-    return sheet
+        setup = setup.with_seat(seat, army=armies[seat], surviving_points=survivors)
+    return setup
 
 
 def told_events():

@@ -2,10 +2,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.rules.tables import after, ready_sheet
+from tests.rules.tables import after, ready_setup
 from tracker.rules.clock import clock_face, forecast, read_clock
 from tracker.rules.events import Activate, EndGame, EndTurn, SetStatus, Status
-from tracker.rules.sheet import Pause
+from tracker.rules.setup import Pause
 from tracker.rules.table import Marker
 from tracker.rules.timeline import Item, Timeline
 
@@ -19,14 +19,14 @@ def at(minute):
 
 def read(history, now, start=0, pauses=(), closes=None):
     """`history` holds the minute of each End Turn, or (minute, event)."""
-    sheet = ready_sheet(
+    setup = ready_setup(
         started_at=at(start), pauses=tuple(Pause(at(a), at(b)) for a, b in pauses), closes_at=at(closes)
     )
     pairs = [entry if isinstance(entry, tuple) else (entry, EndTurn()) for entry in history]
     timeline = Timeline(tuple(Item(id, event, at(minute)) for id, (minute, event) in enumerate(pairs)))
-    state = after(sheet, *timeline.events)
-    clock = read_clock(sheet, timeline, state, at(now))
-    return clock, forecast(sheet, state, clock, at(now))
+    state = after(setup, *timeline.events)
+    clock = read_clock(setup, timeline, state, at(now))
+    return clock, forecast(setup, state, clock, at(now))
 
 
 def minutes(clock):

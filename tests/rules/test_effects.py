@@ -1,9 +1,9 @@
 import pytest
 
-from tests.rules.tables import after, ready_sheet
+from tests.rules.tables import after, ready_setup
 from tracker.rules import effects
 from tracker.rules.events import EndGame, EndTurn, SetStatus, Status
-from tracker.rules.sheet import Effect, Lasts
+from tracker.rules.setup import Effect, Lasts
 
 
 @pytest.mark.parametrize(
@@ -22,14 +22,14 @@ def test_last_turn(players, turn, lasts, length, last):
 
 
 def test_an_effect_runs_then_ends_then_is_announced_once():
-    sheet = ready_sheet(effects=(Effect(1, "Assisted Fire", 1, Lasts.PLAYER_TURNS),))
-    states = [after(sheet, *[EndTurn()] * turn) for turn in range(7)]
+    setup = ready_setup(effects=(Effect(1, "Assisted Fire", 1, Lasts.PLAYER_TURNS),))
+    states = [after(setup, *[EndTurn()] * turn) for turn in range(7)]
     for question, turns in [
         (effects.running, [1, 2, 3]),
         (effects.ending_this_turn, [3]),
         (effects.just_ended, [4]),
     ]:
-        assert [state.turn for state in states if question(sheet, state)] == turns
+        assert [state.turn for state in states if question(setup, state)] == turns
 
 
 def test_players_who_are_out_still_count_and_the_soonest_comes_first():
@@ -37,10 +37,10 @@ def test_players_who_are_out_still_count_and_the_soonest_comes_first():
         Effect(1, "Mines", 0, Lasts.PLAYER_TURNS, 4),
         Effect(2, "Assisted Fire", 0, Lasts.PLAYER_TURNS),
     )
-    sheet = ready_sheet(players=4, effects=(long, short))
-    running = effects.running(sheet, after(sheet, SetStatus(3, Status.WIPED_OUT)))
+    setup = ready_setup(players=4, effects=(long, short))
+    running = effects.running(setup, after(setup, SetStatus(3, Status.WIPED_OUT)))
     assert [str(each.label) for each in running] == [
         "Ends after Jade's turn in round 1",
         "Lasts for the rest of the game",
     ]
-    assert effects.running(sheet, after(sheet, EndGame())) == []
+    assert effects.running(setup, after(setup, EndGame())) == []

@@ -31,7 +31,7 @@ def real_verdict(record):
         read = read_record(json.dumps(record).encode())
     except RecordRefusal as refusal:
         return refusal.code, refusal.event
-    result = result_json(read.sheet, read.state)
+    result = result_json(read.setup, read.state)
     keys = ("place", "player", "primary", "secondary", "total", "surviving_points")
     standings = [{key: row[key] for key in keys} for row in result["standings"]]
     return {"finished": result["finished"], "provisional": result["provisional"], "standings": standings}

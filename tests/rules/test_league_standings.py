@@ -4,18 +4,18 @@ from random import Random
 
 import pytest
 
-from tests.league.oracle import STANDARD, as_csv, expected_standings, random_games, rows_of
+from tests.leagues.oracle import STANDARD, as_csv, expected_standings, random_games, rows_of
 from tracker.formats.results_sheet import read_results
 from tracker.rules.league.points import figure, parse_scale
 from tracker.rules.league.records import head_to_head, race, split_by
-from tracker.rules.league.standings import TieBreak, work_out
+from tracker.rules.league.standings import TieBreak, compute_standings
 from tracker.rules.text import Refusal
 
 NAMES = ["Red", "blue", "Gold", "Jade", "Onyx", "Teal", "Plum"]
 
 
 def standings(*games, **options):
-    return work_out(read_results(as_csv(games)), **options)
+    return compute_standings(read_results(as_csv(games)), **options)
 
 
 def points(*games, **options):
@@ -88,7 +88,7 @@ def test_random_seasons_match_a_separate_calculation(seed):
     text, scale = random.choice(
         [("7,5,3,1/7,4,1", STANDARD), ("4,2,1,0/3,1,0", {4: [4, 2, 1, 0], 3: [3, 1, 0]})]
     )
-    table = work_out(read_results(as_csv(games, ["Plum"])), parse_scale(text), best)
+    table = compute_standings(read_results(as_csv(games, ["Plum"])), parse_scale(text), best)
     assert rows_of(table) == expected_standings(games, guests=["Plum"], best=best, scale=scale)
     assert all(totals[-1] == row.totals[0] for row, totals in race(table, table.rows).points)
 
@@ -105,7 +105,7 @@ SHEET = b"""round,game,player,op,vp,army
 
 
 def test_a_players_record():
-    table = work_out(read_results(SHEET))
+    table = compute_standings(read_results(SHEET))
     red = table.rows[0].awards
     records = [(each.opponent.name, each.ahead, each.level, each.behind) for each in head_to_head(table, red)]
     assert records == [("Blue", 1, 0, 1), ("Gold", 1, 1, 0)]
@@ -115,5 +115,5 @@ def test_a_players_record():
 
 @pytest.mark.parametrize(("best", "expected"), [(None, [7, 9.5, 13.5]), (2, [7, 9.5, 11])])
 def test_the_race_gives_the_total_after_each_night(best, expected):
-    table = work_out(read_results(SHEET), best=best)
+    table = compute_standings(read_results(SHEET), best=best)
     assert race(table, table.rows[:1]).points[0][1] == expected

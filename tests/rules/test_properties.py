@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 
-from tests.factories import build_sheet
+from tests.factories import build_setup
 from tests.strategies import games
 from tracker.rules.events import Activate, EndTurn, Interact
 from tracker.rules.missions import PRIMARIES, SECONDARIES
@@ -31,8 +31,8 @@ PERFECT_ROUNDS = {
 }
 
 
-def play(sheet, events):
-    played = replay(start(sheet), events)
+def play(setup, events):
+    played = replay(start(setup), events)
     assert played.refusal is None
     return played.state
 
@@ -56,13 +56,13 @@ def test_adjustments_stay_within_the_limits_and_the_reasons_add_up(game):
 @pytest.mark.parametrize("secondary", SECONDARIES)
 @pytest.mark.parametrize("primary", PRIMARIES)
 def test_every_maximum_is_reachable(primary, secondary):
-    sheet = build_sheet(primary=primary).with_every_seat(secondary=secondary)
+    setup = build_setup(primary=primary).with_every_seat(secondary=secondary)
     events = [Interact(0, civilian, special=True) for civilian in Civilian]
     for markers in PERFECT_ROUNDS[primary]:
         events += [Activate(0, Marker(marker), "Scout", slowpoke=True) for marker in markers] + [
             EndTurn()
         ] * 4
-    red = play(sheet, events).player(0)
+    red = play(setup, events).player(0)
     assert sum(award.objective.points for award in red.awards) == 15
     for objective in PRIMARIES[primary].objectives:
         assert sum(award.objective is objective for award in red.awards) == objective.times
@@ -70,47 +70,47 @@ def test_every_maximum_is_reachable(primary, secondary):
 
 @given(games())
 def test_undo_restores_each_state_before_and_redo_each_state_after(game):
-    sheet, events = game[0], game[1][:40]
-    states = replay(start(sheet), events).states
+    setup, events = game[0], game[1][:40]
+    states = replay(start(setup), events).states
     timeline = Timeline()
     for number, event in enumerate(events):
         timeline = timeline.edited(Edit(Op.ADD, event), number)
     for before in reversed(states[:-1]):
         timeline = timeline.edited(Edit(Op.UNDO, target=timeline.to_undo.id), 0)
-        assert play(sheet, timeline.events) == before
+        assert play(setup, timeline.events) == before
     for after in states[1:]:
         timeline = timeline.edited(Edit(Op.REDO, target=timeline.to_redo.id), 0)
-        assert play(sheet, timeline.events) == after
+        assert play(setup, timeline.events) == after
     assert timeline.to_redo is None
 
 
 @given(games())
 def test_turning_the_table_changes_no_score(game):
-    def outcome(sheet, events):
-        state = play(sheet, events)
-        return [(score.primary, score.secondary) for score in scores(sheet, state)], civilian_roller(
+    def outcome(setup, events):
+        state = play(setup, events)
+        return [(score.primary, score.secondary) for score in scores(setup, state)], civilian_roller(
             state
         ).seat
 
-    sheet, events = game
-    expected = outcome(sheet, events)
+    setup, events = game
+    expected = outcome(setup, events)
     for _ in range(3):
-        for seat in sheet.seats:
-            sheet = sheet.with_seat(seat.number, zone=Zone(QUARTER_TURN[seat.zone]))
+        for seat in setup.seats:
+            setup = setup.with_seat(seat.number, zone=Zone(QUARTER_TURN[seat.zone]))
         events = [
             replace(e, marker=Marker(QUARTER_TURN[e.marker])) if isinstance(e, Activate) else e
             for e in events
         ]
-        assert outcome(sheet, events) == expected
+        assert outcome(setup, events) == expected
 
 
 @given(games(adjusted=False))
 def test_a_button_scores_what_it_says(game):
-    sheet, state = game[0], play(*game)
+    setup, state = game[0], play(*game)
     seat = state.active.seat
 
     def total(state):
-        return next(score.total for score in scores(sheet, state) if score.seat.number == seat)
+        return next(score.total for score in scores(setup, state) if score.seat.number == seat)
 
     offers = [(marker_option(state, marker), Activate(seat, marker)) for marker in Marker]
     offers += [(civilian_option(state, civilian), Interact(seat, civilian)) for civilian in Civilian]

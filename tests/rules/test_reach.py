@@ -4,12 +4,12 @@ from itertools import combinations
 
 import pytest
 
-from tests.rules.tables import after, ready_sheet
+from tests.rules.tables import after, ready_setup
 from tracker.rules.events import Activate, EndGame, EndTurn, Interact, SetStatus, Status
 from tracker.rules.missions import PRIMARIES
 from tracker.rules.play import apply, start
 from tracker.rules.reach import ending_turn_ends_game, given_up_by_ending_turn, reachable
-from tracker.rules.sheet import Adjustment
+from tracker.rules.setup import Adjustment
 from tracker.rules.table import Civilian, Marker
 from tracker.rules.text import Refusal
 
@@ -28,59 +28,59 @@ def walk(route, trooper=""):
 @pytest.mark.parametrize("primary", PRIMARIES)
 @pytest.mark.parametrize("players", [3, 4])
 def test_everyone_starts_with_everything_in_reach(primary, players):
-    sheet = ready_sheet(primary, players)
-    assert [reachable(sheet, start(sheet), seat).points for seat in range(players)] == [15] * players
+    setup = ready_setup(primary, players)
+    assert [reachable(setup, start(setup), seat).points for seat in range(players)] == [15] * players
 
 
 def test_an_unused_round_of_slow_advance_gives_up_its_markers_and_the_special():
-    sheet = ready_sheet("slow-advance")
-    lost = given_up_by_ending_turn(sheet, start(sheet))
+    setup = ready_setup("slow-advance")
+    lost = given_up_by_ending_turn(setup, start(setup))
     assert (lost.points, keys(lost)) == (4, ["round-1", "round-1", "every-round"])
     assert [(objective.key, times) for objective, times in lost.objectives] == [
         ("round-1", 2),
         ("every-round", 1),
     ]
-    assert not given_up_by_ending_turn(sheet, after(sheet, *walk("NW")))
+    assert not given_up_by_ending_turn(setup, after(setup, *walk("NW")))
 
 
 def test_charlie_foxtrot_has_one_activation_to_spare():
-    sheet = ready_sheet()
-    assert keys(given_up_by_ending_turn(sheet, start(sheet))) == ["close"]
-    assert not given_up_by_ending_turn(sheet, after(sheet, *walk("N")))
+    setup = ready_setup()
+    assert keys(given_up_by_ending_turn(setup, start(setup))) == ["close"]
+    assert not given_up_by_ending_turn(setup, after(setup, *walk("N")))
 
 
 def test_a_players_last_turn_gives_up_the_secondary_too():
-    sheet = ready_sheet()
-    state = after(sheet, *walk("NW"), Interact(0, Civilian.B), *ROUND, *walk("CS"), *ROUND)
-    lost = given_up_by_ending_turn(sheet, state)
+    setup = ready_setup()
+    state = after(setup, *walk("NW"), Interact(0, Civilian.B), *ROUND, *walk("CS"), *ROUND)
+    lost = given_up_by_ending_turn(setup, state)
     assert (lost.points, keys(lost)) == (8, ["far", "slowpoke", "both-civilians", "special"])
-    assert not reachable(sheet, apply(state, END), 0)
+    assert not reachable(setup, apply(state, END), 0)
 
 
 def test_steps_by_others_can_put_the_one_trooper_special_out_of_reach():
-    sheet = ready_sheet("border-patrol")
-    assert "one-trooper" not in keys(reachable(sheet, after(sheet, *ROUND, *ROUND, *walk("NWC")), 0))
-    begun = after(sheet, *ROUND, *ROUND, *walk("N", "Medic"), *walk("WC"))
-    assert "one-trooper" in keys(reachable(sheet, begun, 0))
+    setup = ready_setup("border-patrol")
+    assert "one-trooper" not in keys(reachable(setup, after(setup, *ROUND, *ROUND, *walk("NWC")), 0))
+    begun = after(setup, *ROUND, *ROUND, *walk("N", "Medic"), *walk("WC"))
+    assert "one-trooper" in keys(reachable(setup, begun, 0))
 
 
 def test_a_turn_that_ends_the_game_gives_up_all_that_is_left():
-    sheet = ready_sheet()
-    state = after(sheet, SetStatus(1, Status.RETREAT), SetStatus(2, Status.CONCEDED))
+    setup = ready_setup()
+    state = after(setup, SetStatus(1, Status.RETREAT), SetStatus(2, Status.CONCEDED))
     assert ending_turn_ends_game(state)
-    assert not ending_turn_ends_game(start(sheet))
-    assert reachable(sheet, state, 0).points == given_up_by_ending_turn(sheet, state).points == 6 + 5
-    assert not reachable(sheet, state, 1)
+    assert not ending_turn_ends_game(start(setup))
+    assert reachable(setup, state, 0).points == given_up_by_ending_turn(setup, state).points == 6 + 5
+    assert not reachable(setup, state, 1)
 
 
 def test_retreat_keeps_points_in_reach_but_being_out_or_the_end_does_not():
-    sheet = ready_sheet(players=4)
-    state = after(sheet, SetStatus(0, Status.WIPED_OUT), SetStatus(1, Status.RETREAT))
-    assert [reachable(sheet, state, seat).points for seat in range(4)] == [0, 15, 15, 15]
-    assert not given_up_by_ending_turn(sheet, state)
+    setup = ready_setup(players=4)
+    state = after(setup, SetStatus(0, Status.WIPED_OUT), SetStatus(1, Status.RETREAT))
+    assert [reachable(setup, state, seat).points for seat in range(4)] == [0, 15, 15, 15]
+    assert not given_up_by_ending_turn(setup, state)
     ended = apply(state, EndGame())
-    assert not reachable(sheet, ended, 2)
-    assert not given_up_by_ending_turn(sheet, ended)
+    assert not reachable(setup, ended, 2)
+    assert not given_up_by_ending_turn(setup, ended)
     assert not ending_turn_ends_game(ended)
 
 
@@ -88,10 +88,10 @@ def test_retreat_keeps_points_in_reach_but_being_out_or_the_end_does_not():
     ("primary", "secondary", "points", "lost"), [(4, 0, 11, 0), (3, 0, 12, 1), (-3, -1, 11, 4), (10, 5, 0, 0)]
 )
 def test_an_adjustment_moves_the_limits(primary, secondary, points, lost):
-    sheet = ready_sheet("slow-advance").with_seat(0, adjustment=Adjustment(primary, secondary, "agreed"))
-    reach = reachable(sheet, start(sheet), 0)
+    setup = ready_setup("slow-advance").with_seat(0, adjustment=Adjustment(primary, secondary, "agreed"))
+    reach = reachable(setup, start(setup), 0)
     assert (reach.points, bool(reach.objectives)) == (points, points > 0)
-    assert given_up_by_ending_turn(sheet, start(sheet)).points == lost
+    assert given_up_by_ending_turn(setup, start(setup)).points == lost
 
 
 # The exhaustive search: every position that Red can get to through `apply`, with repeated markers and two
@@ -116,12 +116,12 @@ def scored(state):
     return sum(award.objective.points for award in state.player(0).awards)
 
 
-def explore(sheet):
+def explore(setup):
     """Each position's first state, and the best final score from each position."""
-    troopers = ["a", "b"] if sheet.primary == "border-patrol" else [""]
-    slowpokes = [False, True] if sheet.primary == "charlie-foxtrot" else [False]
+    troopers = ["a", "b"] if setup.primary == "border-patrol" else [""]
+    slowpokes = [False, True] if setup.primary == "charlie-foxtrot" else [False]
     moves = [[Activate(0, marker, who, slow)] for marker in Marker for who in troopers for slow in slowpokes]
-    states, sources = {position(start(sheet)): start(sheet)}, defaultdict(list)
+    states, sources = {position(start(setup)): start(setup)}, defaultdict(list)
     queue = list(states)
     for key in queue:
         for events in [*moves, ROUND]:
@@ -145,8 +145,8 @@ def explore(sheet):
     return states, best
 
 
-def assert_agrees(sheet, state, best):
-    reach, lost = reachable(sheet, state, 0), given_up_by_ending_turn(sheet, state)
+def assert_agrees(setup, state, best):
+    reach, lost = reachable(setup, state, 0), given_up_by_ending_turn(setup, state)
     later = apply(apply(apply(state, END), END), END)
     assert reach.points == best[position(state)] - scored(state) + 5
     assert lost.points == best[position(state)] - best[position(later)] + (5 if later.finished else 0)
@@ -156,16 +156,16 @@ def assert_agrees(sheet, state, best):
 
 @pytest.mark.parametrize("primary", PRIMARIES)
 def test_reach_agrees_with_exhaustive_search(primary):
-    sheet = ready_sheet(primary)
-    states, best = explore(sheet)
+    setup = ready_setup(primary)
+    states, best = explore(setup)
     assert max(best.values()) == 10
     for state in states.values():
         if not state.finished:
-            assert_agrees(sheet, state, best)
+            assert_agrees(setup, state, best)
 
 
 def test_long_records_with_unlabelled_steps_agree_with_a_direct_search():
-    sheet, dice = ready_sheet("border-patrol"), random.Random(5)
+    setup, dice = ready_setup("border-patrol"), random.Random(5)
     troopers = [*[""] * 12, "a", "b", "new", "0"]
 
     def most(state, trooper, depth=3):
@@ -178,8 +178,8 @@ def test_long_records_with_unlabelled_steps_agree_with_a_direct_search():
         record = [
             Activate(0, dice.choice(list(Marker)), dice.choice(troopers)) for _ in range(dice.randrange(25))
         ]
-        state = after(sheet, *ROUND, *walk("NCW"), *record, *ROUND)
+        state = after(setup, *ROUND, *walk("NCW"), *record, *ROUND)
         best = max(most(state, trooper) for trooper in {*troopers, "fresh"})
         outcomes.add(best)
-        assert reachable(sheet, state, 0).points == best - scored(state) + 5
+        assert reachable(setup, state, 0).points == best - scored(state) + 5
     assert outcomes == {4, 7}

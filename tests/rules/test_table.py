@@ -1,6 +1,6 @@
 import pytest
 
-from tests.factories import NAMES, build_sheet
+from tests.factories import NAMES, build_setup
 from tracker.rules.events import SetStatus, Status
 from tracker.rules.names import clean_name, name_key
 from tracker.rules.play import civilian_roller, replay, start
@@ -37,7 +37,7 @@ def test_markers_and_neighbours_from_each_corner(zone, close, far, right):
 )
 def test_who_rolls_for_the_civilians(players, conceded, roller):
     events = [SetStatus(seat, Status.CONCEDED) for seat in conceded]
-    assert civilian_roller(replay(start(build_sheet(NAMES[:players])), events).state).name == roller
+    assert civilian_roller(replay(start(build_setup(NAMES[:players])), events).state).name == roller
 
 
 def test_scatter():

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import pytest
 from django.urls import get_resolver, reverse
 
-from tests.rules.tables import ready_sheet
+from tests.rules.tables import ready_setup
+from tracker.games.services.games import create_game
 from tracker.models import Organiser
-from tracker.services.games import create_game
 from tracker.web import limits
 
 pytestmark = pytest.mark.django_db
@@ -40,7 +40,7 @@ def test_guessing_passwords_is_slowed_and_signing_in_is_not(client, clock):
 
 
 def test_every_way_of_making_a_game_shares_one_allowance_and_play_goes_on(client, clock):
-    game = create_game(ready_sheet())
+    game = create_game(ready_setup())
     rematch = reverse("rematch", args=[game.play_token])
     assert 429 not in {client.post(reverse("new-game")).status_code for _ in range(200)}
     for path in (reverse("new-game"), reverse("import-game"), rematch):

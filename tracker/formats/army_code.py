@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from tracker.rules.armies import army_by_id
 from tracker.rules.names import MAX_NAME_LENGTH, tidy
-from tracker.rules.sheet import MAX_ARMY_POINTS
+from tracker.rules.setup import MAX_ARMY_POINTS
 from tracker.rules.text import Refusal, Text, _
 
 MAX_CODE_LENGTH = 4000

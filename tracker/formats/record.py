@@ -8,7 +8,7 @@ from typing import Any
 from tracker.rules.events import Event
 from tracker.rules.play import State
 from tracker.rules.scores import is_provisional, standings
-from tracker.rules.sheet import Sheet
+from tracker.rules.setup import Setup
 from tracker.rules.text import Text
 
 FORMAT = "mib-game"
@@ -18,7 +18,7 @@ MAX_BYTES = 1024 * 1024
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    sheet: Sheet
+    setup: Setup
     events: tuple[tuple[Event, datetime | None], ...]
     state: State
     uid: uuid.UUID | None = None
@@ -29,7 +29,7 @@ class Record:
     skipped: tuple[Text, ...] = ()
 
 
-def standings_json(sheet: Sheet, state: State) -> list[dict[str, Any]]:
+def standings_json(setup: Setup, state: State) -> list[dict[str, Any]]:
     return [
         {
             "place": standing.place,
@@ -39,13 +39,13 @@ def standings_json(sheet: Sheet, state: State) -> list[dict[str, Any]]:
             "total": standing.score.total,
             "surviving_points": standing.score.surviving_points,
         }
-        for standing in standings(sheet, state)
+        for standing in standings(setup, state)
     ]
 
 
-def result_json(sheet: Sheet, state: State) -> dict[str, Any]:
+def result_json(setup: Setup, state: State) -> dict[str, Any]:
     return {
         "finished": state.finished,
-        "provisional": is_provisional(sheet, state),
-        "standings": standings_json(sheet, state),
+        "provisional": is_provisional(setup, state),
+        "standings": standings_json(setup, state),
     }

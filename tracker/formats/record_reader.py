@@ -8,7 +8,7 @@ from typing import Any
 
 from tracker.formats.json_nodes import Node, RecordRefusal, invalid, parse_json
 from tracker.formats.record import FORMAT, MAX_BYTES, VERSION, Record, standings_json
-from tracker.formats.sheet_fields import SEAT_READERS, SHEET_READERS, Reader, read_adjustment
+from tracker.formats.setup_fields import SEAT_READERS, SETUP_READERS, Reader, read_adjustment
 from tracker.rules.command_tokens import without_illegal_uses
 from tracker.rules.events import (
     MAX_EVENTS,
@@ -24,7 +24,7 @@ from tracker.rules.events import (
 from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.names import MAX_NAME_LENGTH, name_key
 from tracker.rules.play import replay, start
-from tracker.rules.sheet import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS, SLOTS, Seat, Sheet, Stage
+from tracker.rules.setup import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS, SLOTS, Seat, Setup, Stage
 from tracker.rules.table import Civilian, Marker, Zone
 from tracker.rules.text import Text, _
 
@@ -39,10 +39,10 @@ def read_record(content: bytes) -> Record:
     skipped: list[Text] = []
     primary = root["primary"].one_of(PRIMARIES)
     seats = _read_seats(root["players"], skipped)
-    sheet = without_illegal_uses(Sheet(seats, Stage.PLAY, primary, **_read_app(root, SHEET_READERS, skipped)))
-    events = _read_events(root["events"], sheet, skipped)
+    setup = without_illegal_uses(Setup(seats, Stage.PLAY, primary, **_read_app(root, SETUP_READERS, skipped)))
+    events = _read_events(root["events"], setup, skipped)
 
-    played = replay(start(sheet), (event for event, _at in events))
+    played = replay(start(setup), (event for event, _at in events))
     if played.refusal:
         number = played.applied + 1
         message = _("Event %(number)d: %(problem)s", number=number, problem=played.refusal.message)
@@ -50,13 +50,13 @@ def read_record(content: bytes) -> Record:
 
     about = _read_app(root, _GAME_READERS, skipped)
     confirmed_at, claimed = about.get("result", (None, None))
-    if confirmed_at and not (played.state.finished and claimed == standings_json(sheet, played.state)):
+    if confirmed_at and not (played.state.finished and claimed == standings_json(setup, played.state)):
         skipped.append(
             _("The confirmed result in the file does not match its events, so it needs confirming again.")
         )
         confirmed_at = None
     return Record(
-        replace(sheet, confirmed=confirmed_at is not None),
+        replace(setup, confirmed=confirmed_at is not None),
         events,
         played.state,
         about.get("id"),
@@ -121,9 +121,9 @@ def _read_seat(node: Node, number: int) -> Seat:
 
 
 def _read_events(
-    listed: Node, sheet: Sheet, skipped: list[Text]
+    listed: Node, setup: Setup, skipped: list[Text]
 ) -> tuple[tuple[Event, datetime | None], ...]:
-    seats = {name_key(seat.name): seat.number for seat in sheet.seats}
+    seats = {name_key(seat.name): seat.number for seat in setup.seats}
     nodes = (
         Node(item.value, _("Event %(number)d", number=number), number)
         for number, item in enumerate(listed.items(MAX_EVENTS), 1)

@@ -6,34 +6,34 @@ from datetime import datetime
 from typing import Any
 
 from tracker.formats.record import FORMAT, MAX_BYTES, VERSION, Record, standings_json
-from tracker.formats.sheet_fields import SEAT_READERS, SHEET_READERS, plain
+from tracker.formats.setup_fields import SEAT_READERS, SETUP_READERS, plain
 from tracker.rules.events import Activate, EndGame, EndTurn, Event, Interact
 from tracker.rules.initiative import values_revealed
 from tracker.rules.secrecy import as_seen_by
-from tracker.rules.sheet import Seat, Secret, Sheet
+from tracker.rules.setup import Seat, Secret, Setup
 
 
 def write_record(record: Record, *, compact: bool = False) -> bytes:
-    sheet = as_seen_by(record.sheet, None, finished=record.state.finished)
-    if not values_revealed(sheet):
-        sheet = sheet.with_every_seat(noted_value=None)
+    setup = as_seen_by(record.setup, None, finished=record.state.finished)
+    if not values_revealed(setup):
+        setup = setup.with_every_seat(noted_value=None)
     about = {
         "id": record.uid and str(record.uid),
         "created_at": plain(record.created_at),
         "sample": record.sample,
     }
-    app = _given(about) | _details(sheet, SHEET_READERS)
+    app = _given(about) | _details(setup, SETUP_READERS)
     if record.confirmed_at:
         app["result"] = {
             "confirmed_at": plain(record.confirmed_at),
-            "standings": standings_json(sheet, record.state),
+            "standings": standings_json(setup, record.state),
         }
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "primary": sheet.primary,
-        "players": [_player(seat) for seat in sheet.seats],
-        "events": [_event(sheet, event, at) for event, at in record.events],
+        "primary": setup.primary,
+        "players": [_player(seat) for seat in setup.seats],
+        "events": [_event(setup, event, at) for event, at in record.events],
         "app": app,
     }
     layout: dict[str, Any] = {"separators": (",", ":")} if compact else {"indent": 1}
@@ -46,7 +46,7 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value not in (None, "", []) and value is not False}
 
 
-def _details(owner: Sheet | Seat, keys: Iterable[str]) -> dict[str, Any]:
+def _details(owner: Setup | Seat, keys: Iterable[str]) -> dict[str, Any]:
     return _given({key: _detail(getattr(owner, key)) for key in keys})
 
 
@@ -61,7 +61,7 @@ def _player(seat: Seat) -> dict[str, Any]:
     return _details(seat, fixed) | {"app": _details(seat, SEAT_READERS)}
 
 
-def _event(sheet: Sheet, event: Event, at: datetime | None) -> dict[str, Any]:
+def _event(setup: Setup, event: Event, at: datetime | None) -> dict[str, Any]:
     values: dict[str, Any]
     if isinstance(event, EndTurn):
         values = {"type": "end-turn"}
@@ -75,5 +75,5 @@ def _event(sheet: Sheet, event: Event, at: datetime | None) -> dict[str, Any]:
             if isinstance(event, Interact)
             else "status"
         )
-        values = {"type": kind, "player": sheet.seat(event.seat).name} | plain(event) | {"seat": None}
+        values = {"type": kind, "player": setup.seat(event.seat).name} | plain(event) | {"seat": None}
     return _given(values | {"app": at and {"at": plain(at)}})

@@ -9,7 +9,7 @@ from tracker.rules.missions import PRIMARIES
 from tracker.rules.missions.base import ROUNDS
 from tracker.rules.play import State
 from tracker.rules.scores import Standing, standings
-from tracker.rules.sheet import Seat, Sheet
+from tracker.rules.setup import Seat, Setup
 from tracker.rules.story import headline, points_by_turn
 from tracker.rules.table import TABLE_SIZE, ZONE_SIZE, Marker, Zone
 from tracker.rules.text import _
@@ -76,26 +76,26 @@ class _Pen:
         self.draw.regular_polygon(circle, sides, turn, SEAT_COLOURS[seat])
 
 
-def result_card(sheet: Sheet, state: State | None, *, sample: bool = False) -> bytes:
+def result_card(setup: Setup, state: State | None, *, sample: bool = False) -> bytes:
     """A PNG. `state` is None during set-up. It shows nothing that is private at any stage."""
     image, draw = drawing.canvas(WIDTH * _SCALE, HEIGHT * _SCALE)
     pen = _Pen(draw)
-    mission = [PRIMARIES[sheet.primary].name] if sheet.primary else []
+    mission = [PRIMARIES[setup.primary].name] if setup.primary else []
     kicker = _joined(
-        _("Sample game") if sample else "", *mission, _("%(points)d points", points=sheet.points_limit)
+        _("Sample game") if sample else "", *mission, _("%(points)d points", points=setup.points_limit)
     )
     pen.text(_MARGIN, 56, kicker.upper(), 24, "Bold", ACCENT, width=WIDTH - 2 * _MARGIN)
-    pen.text(_MARGIN, 116, headline(sheet, state), 64, "Black", width=WIDTH - 2 * _MARGIN)
+    pen.text(_MARGIN, 116, headline(setup, state), 64, "Black", width=WIDTH - 2 * _MARGIN)
     pen.box((_SIDE_LEFT, _TOP, WIDTH - _MARGIN, _BOTTOM))
     if state is None:
-        for seat, row in zip(sheet.seats, _rows(len(sheet.seats)), strict=True):
+        for seat, row in zip(setup.seats, _rows(len(setup.seats)), strict=True):
             pen.box(row)
             _player(pen, row, _MARGIN + 36, seat, seat.army)
-        _table(pen, sheet)
+        _table(pen, setup)
     else:
-        for standing, row in zip(standings(sheet, state), _rows(len(sheet.seats)), strict=True):
+        for standing, row in zip(standings(setup, state), _rows(len(setup.seats)), strict=True):
             _standing(pen, row, standing, state.finished)
-        _race(pen, sheet, state)
+        _race(pen, setup, state)
     pen.text(_MARGIN, 598, _("Multiplayer Infinity Battles · M.I.B. Tracker"), 20, "Medium", MUTED)
     if state and state.ending and state.ending.is_early:
         pen.text(WIDTH - _MARGIN, 598, state.ending.label, 20, fill=MUTED, anchor="rm", width=600)
@@ -137,8 +137,8 @@ def _standing(pen: _Pen, row: Box, standing: Standing, finished: bool) -> None:
     pen.text(_ROWS_RIGHT - 24, middle, score.total, 60, "Black", colour, "rm")
 
 
-def _race(pen: _Pen, sheet: Sheet, state: State) -> None:
-    totals = points_by_turn(sheet, state)
+def _race(pen: _Pen, setup: Setup, state: State) -> None:
+    totals = points_by_turn(setup, state)
     most = max(5, *(max(line) for line in totals.values()))
     left, right, top, bottom = _SIDE_LEFT + 52, WIDTH - _MARGIN - 30, _TOP + 34, _BOTTOM - 56
     across, up = (right - left) / state.total_turns, (bottom - top) / most
@@ -153,7 +153,7 @@ def _race(pen: _Pen, sheet: Sheet, state: State) -> None:
             x - per_round / 2, bottom + 30, _("Round %(round)d", round=round), 18, fill=MUTED, anchor="mm"
         )
     # The winner is drawn last, and each line a little apart so that equal scores all show.
-    for order, standing in enumerate(reversed(standings(sheet, state))):
+    for order, standing in enumerate(reversed(standings(setup, state))):
         seat = standing.score.seat.number
         base = bottom - (order - (len(totals) - 1) / 2) * 4
         line = [(left + turn * across, base - points * up) for turn, points in enumerate(totals[seat])]
@@ -161,13 +161,13 @@ def _race(pen: _Pen, sheet: Sheet, state: State) -> None:
         pen.pip(*line[-1], 8, seat)
 
 
-def _table(pen: _Pen, sheet: Sheet) -> None:
+def _table(pen: _Pen, setup: Setup) -> None:
     left, top = _SIDE_LEFT + 27, _TOP + 27
     inch = (_BOTTOM - _TOP - 54) / TABLE_SIZE
     size, side = TABLE_SIZE * inch, ZONE_SIZE * inch
     pen.line([(left + size / 2, top), (left + size / 2, top + size)], LINE, 2)
     pen.line([(left, top + size / 2), (left + size, top + size / 2)], LINE, 2)
-    owners = {seat.zone: seat.number for seat in sheet.seats}
+    owners = {seat.zone: seat.number for seat in setup.seats}
     for zone in Zone:
         x, y = (
             edge + min(inches * inch, size - side)

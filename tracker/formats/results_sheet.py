@@ -30,7 +30,7 @@ from tracker.rules.missions import PRIMARIES
 from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
 from tracker.rules.names import MAX_NAME_LENGTH, clean_name, name_key
 from tracker.rules.ranking import Finish
-from tracker.rules.sheet import MAX_PLAYERS
+from tracker.rules.setup import MAX_PLAYERS
 from tracker.rules.text import Refusal, _
 
 BYE = "bye"

@@ -2,11 +2,11 @@
 
 from tracker.rules.play import State
 from tracker.rules.scores import Score, is_provisional, standings
-from tracker.rules.sheet import Sheet
+from tracker.rules.setup import Setup
 
 
-def score_report(sheet: Sheet, state: State) -> str:
-    table = standings(sheet, state)
+def score_report(setup: Setup, state: State) -> str:
+    table = standings(setup, state)
     width = max(len("Player"), *(len(row.score.seat.name) for row in table))
     progress = (
         state.ending.label
@@ -25,7 +25,7 @@ def score_report(sheet: Sheet, state: State) -> str:
     for row in table:
         lines += ["", f"{row.score.seat.name} ({row.score.player.secondary.name})", *_reasons(row.score)]
         lines += [f"  {row.explanation}"] if row.explanation else []
-    if is_provisional(sheet, state):
+    if is_provisional(setup, state):
         lines += ["", "Provisional: tied players have not all given their survivors."]
     return "\n".join(lines)
 
@@ -39,7 +39,7 @@ def _reasons(score: Score) -> list[str]:
     return lines or ["  No objectives."]
 
 
-def result_rows(sheet: Sheet, state: State, game: str, date: str) -> list[list[str | int]]:
+def result_rows(setup: Setup, state: State, game: str, date: str) -> list[list[str | int]]:
     """With the headings of a league's results sheet, so that the file can be imported as one."""
     rows: list[list[str | int]] = [
         [
@@ -47,7 +47,7 @@ def result_rows(sheet: Sheet, state: State, game: str, date: str) -> list[list[s
             *("objective points", "surviving points", "conceded"),
         ]
     ]
-    for row in standings(sheet, state):
+    for row in standings(setup, state):
         score = row.score
         rows.append(
             [

@@ -6,7 +6,7 @@ from tracker.models.games import Game, Player
 class Entry(models.Model):
     """One line of a game's append-only history, ordered by `seq`.
 
-    `kind` is a timeline Op, or the name of a change to the sheet. An event's fields are in `data`, except
+    `kind` is a timeline Op, or the name of a change to the setup. An event's fields are in `data`, except
     that a success keeps them in its ObjectiveActivation or CivilianInteraction. Secrets are never here.
     """
 

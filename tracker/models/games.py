@@ -8,7 +8,7 @@ from tracker.rules.names import MAX_NAME_LENGTH
 
 
 class Game(models.Model):
-    """With its Players, the stored form of a rules Sheet. Points, round and turn are derived from Entries."""
+    """With its Players, the stored form of a rules Setup. Points, round and turn are derived from Entries."""
 
     uid = models.UUIDField(default=uuid.uuid4, unique=True)
     play_token = models.CharField(max_length=32, default=new_token, unique=True)
@@ -54,7 +54,7 @@ class Player(models.Model):
     noted_value = models.PositiveSmallIntegerField(null=True)
     rolls = models.JSONField(default=list)
     opponent = models.PositiveSmallIntegerField(null=True)
-    keeps = models.CharField(max_length=20, null=True)  # noqa: DJ001 (None means "not chosen", as on the Sheet)
+    keeps = models.CharField(max_length=20, null=True)  # noqa: DJ001 (None means "not chosen", as on the Setup)
     initiative_slot = models.PositiveSmallIntegerField(null=True)
     deployment_slot = models.PositiveSmallIntegerField(null=True)
     zone = models.CharField(max_length=2, null=True)  # noqa: DJ001

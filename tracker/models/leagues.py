@@ -6,7 +6,7 @@ from tracker.models.accounts import Organiser
 from tracker.models.tokens import new_token
 from tracker.rules.league.points import DEFAULT_SCALE_TEXT
 from tracker.rules.names import MAX_NAME_LENGTH
-from tracker.rules.sheet import DEFAULT_CIVILIAN, DEFAULT_POINTS_LIMIT
+from tracker.rules.setup import DEFAULT_CIVILIAN, DEFAULT_POINTS_LIMIT
 
 
 class League(models.Model):

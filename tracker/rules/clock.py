@@ -8,7 +8,7 @@ from itertools import pairwise
 from tracker.rules.events import EndGame, EndTurn
 from tracker.rules.missions.base import ROUNDS
 from tracker.rules.play import State
-from tracker.rules.sheet import Pause, Sheet
+from tracker.rules.setup import Pause, Setup
 from tracker.rules.timeline import Timeline
 
 # Longer than this with nothing recorded, and the group must have left the table without pausing.
@@ -66,16 +66,16 @@ class Forecast:
         return self.needs <= self.left
 
 
-def is_paused(sheet: Sheet) -> bool:
-    return any(pause.end is None for pause in sheet.pauses)
+def is_paused(setup: Setup) -> bool:
+    return any(pause.end is None for pause in setup.pauses)
 
 
-def read_clock(sheet: Sheet, timeline: Timeline, state: State, now: datetime) -> Clock:
+def read_clock(setup: Setup, timeline: Timeline, state: State, now: datetime) -> Clock:
     turns: list[TurnTime] = []
-    moments = [sheet.started_at]
+    moments = [setup.started_at]
 
     def close_turn(played_out: bool) -> None:
-        used, unbroken = _time_used(moments, sheet.pauses)
+        used, unbroken = _time_used(moments, setup.pauses)
         player = state.player_of(len(turns))
         # The turns of a player who is out pass in a moment, which says nothing about the others' pace.
         whole = played_out and unbroken and not player.status.is_out
@@ -92,18 +92,18 @@ def read_clock(sheet: Sheet, timeline: Timeline, state: State, now: datetime) ->
     # Another server's clock may be a little ahead of this one's.
     moments.append(max(now, latest))
     close_turn(played_out=False)
-    paused = is_paused(sheet)
-    at_the_table = _unpaused(latest, now, sheet.pauses) <= LONGEST_SILENCE
+    paused = is_paused(setup)
+    at_the_table = _unpaused(latest, now, setup.pauses) <= LONGEST_SILENCE
     return Clock(tuple(turns), paused, ticking=not paused and at_the_table and turns[-1].used is not None)
 
 
-def forecast(sheet: Sheet, state: State, clock: Clock, now: datetime) -> Forecast | None:
+def forecast(setup: Setup, state: State, clock: Clock, now: datetime) -> Forecast | None:
     """For the round that is beginning, during its first turn, and for the next one after that.
 
     None with no closing time or one from an earlier evening, no pace yet, or no round to come.
     """
     round = state.round if state.active is state.players[0] else state.round + 1
-    if state.finished or round > ROUNDS or sheet.closes_at is None or now - sheet.closes_at > LONGEST_SILENCE:
+    if state.finished or round > ROUNDS or setup.closes_at is None or now - setup.closes_at > LONGEST_SILENCE:
         return None
     needs = _ZERO
     for turn in range(state.turn, round * len(state.players)):
@@ -113,7 +113,7 @@ def forecast(sheet: Sheet, state: State, clock: Clock, now: datetime) -> Forecas
             return None
         if not player.status.is_out:
             needs += max(pace - (clock.current or _ZERO), _ZERO) if turn == state.turn else pace
-    return Forecast(round, needs, max(sheet.closes_at - now, _ZERO))
+    return Forecast(round, needs, max(setup.closes_at - now, _ZERO))
 
 
 def clock_face(time: timedelta) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tracker.rules.sheet import Seat, Sheet
+from tracker.rules.setup import Seat, Setup
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,7 +11,7 @@ class DeploymentStep:
     reserve: bool
 
 
-def deployment_steps(sheet: Sheet) -> list[DeploymentStep]:
-    """Force Deployment for everyone, then Reserve Deployment. `Sheet.deployed` counts those done."""
-    order = sorted(sheet.seats, key=lambda seat: seat.deployment_slot or 0)
+def deployment_steps(setup: Setup) -> list[DeploymentStep]:
+    """Force Deployment for everyone, then Reserve Deployment. `Setup.deployed` counts those done."""
+    order = sorted(setup.seats, key=lambda seat: seat.deployment_slot or 0)
     return [DeploymentStep(seat, reserve) for reserve in (False, True) for seat in order]

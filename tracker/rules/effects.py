@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tracker.rules.play import PlayerState, State
-from tracker.rules.sheet import Effect, Lasts, Sheet
+from tracker.rules.setup import Effect, Lasts, Setup
 from tracker.rules.text import Text, _
 
 
@@ -43,21 +43,21 @@ def expiry(state: State, effect: Effect) -> Expiry:
     )
 
 
-def running(sheet: Sheet, state: State) -> list[Expiry]:
+def running(setup: Setup, state: State) -> list[Expiry]:
     """Soonest to end first. An effect waits while an undo has taken play back to before it was declared."""
-    return [each for each in _expiries(sheet, state) if each.effect.turn <= state.turn <= each.turn]
+    return [each for each in _expiries(setup, state) if each.effect.turn <= state.turn <= each.turn]
 
 
-def ending_this_turn(sheet: Sheet, state: State) -> list[Expiry]:
-    return [each for each in _expiries(sheet, state) if each.turn == state.turn]
+def ending_this_turn(setup: Setup, state: State) -> list[Expiry]:
+    return [each for each in _expiries(setup, state) if each.turn == state.turn]
 
 
-def just_ended(sheet: Sheet, state: State) -> list[Expiry]:
+def just_ended(setup: Setup, state: State) -> list[Expiry]:
     """Those that ended with the turn before this one."""
-    return [each for each in _expiries(sheet, state) if each.turn == state.turn - 1]
+    return [each for each in _expiries(setup, state) if each.turn == state.turn - 1]
 
 
-def _expiries(sheet: Sheet, state: State) -> list[Expiry]:
+def _expiries(setup: Setup, state: State) -> list[Expiry]:
     if state.finished:
         return []
-    return sorted((expiry(state, effect) for effect in sheet.effects), key=lambda each: each.turn)
+    return sorted((expiry(state, effect) for effect in setup.effects), key=lambda each: each.turn)

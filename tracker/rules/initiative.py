@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tracker.rules.sheet import SLOTS, Keep, Seat, Sheet, Stage
+from tracker.rules.setup import SLOTS, Keep, Seat, Setup, Stage
 from tracker.rules.table import Zone
 from tracker.rules.text import Refusal, _
 
@@ -47,67 +47,67 @@ class Choice:
     options: tuple[int | Keep | Zone, ...]
 
 
-def still_to_note(sheet: Sheet) -> list[Seat]:
-    return [seat for seat in sheet.seats if seat.noted_value is None]
+def still_to_note(setup: Setup) -> list[Seat]:
+    return [seat for seat in setup.seats if seat.noted_value is None]
 
 
-def values_revealed(sheet: Sheet) -> bool:
-    return not still_to_note(sheet)
+def values_revealed(setup: Setup) -> bool:
+    return not still_to_note(setup)
 
 
-def note_value(sheet: Sheet, seat: int, value: int) -> Sheet:
-    if values_revealed(sheet):
+def note_value(setup: Setup, seat: int, value: int) -> Setup:
+    if values_revealed(setup):
         raise Refusal("too-late", _("All values are fixed and have been shown."))
-    return sheet.with_seat(seat, noted_value=value)
+    return setup.with_seat(seat, noted_value=value)
 
 
-def roll_off(sheet: Sheet) -> RollOff:
+def roll_off(setup: Setup) -> RollOff:
     """Call once the values are revealed. Nobody is waiting when all Lieutenant Values differ."""
-    rolling, dice, number = sheet.seats, dict[int, int](), 0
+    rolling, dice, number = setup.seats, dict[int, int](), 0
     while rolling:
         thrown = {seat.number: seat.rolls[number] for seat in rolling if len(seat.rolls) > number}
         dice |= {seat: die for seat, die in thrown.items() if die is not None}
         if waiting := tuple(seat for seat in rolling if thrown.get(seat.number) is None):
             return RollOff(number, waiting, dice)
-        totals = _totals(sheet, dice)
+        totals = _totals(setup, dice)
         counts = Counter(totals.values())
-        rolling = tuple(seat for seat in sheet.seats if counts[totals[seat.number]] > 1)
+        rolling = tuple(seat for seat in setup.seats if counts[totals[seat.number]] > 1)
         number += 1
     return RollOff(number, (), dice)
 
 
-def lieutenant_values(sheet: Sheet) -> dict[int, int]:
+def lieutenant_values(setup: Setup) -> dict[int, int]:
     """By seat, for those who have rolled."""
-    return _totals(sheet, roll_off(sheet).dice) if values_revealed(sheet) else {}
+    return _totals(setup, roll_off(setup).dice) if values_revealed(setup) else {}
 
 
-def record_roll(sheet: Sheet, seat: int, die: int, throw: int) -> Sheet:
-    if not values_revealed(sheet):
+def record_roll(setup: Setup, seat: int, die: int, throw: int) -> Setup:
+    if not values_revealed(setup):
         raise Refusal("too-early", _("Dice are rolled once everyone has noted a value."))
-    current, roller = roll_off(sheet), sheet.seat(seat)
+    current, roller = roll_off(setup), setup.seat(seat)
     if 0 <= throw < len(roller.rolls) and roller.rolls[throw] == die:
         # Two phones have typed in the same die.
-        return sheet
+        return setup
     if throw != current.number or roller not in current.waiting:
         raise Refusal("too-late", _("%(name)s's die has already been entered.", name=roller.name))
     earlier = (*roller.rolls, *[None] * throw)[:throw]
-    return sheet.with_seat(seat, rolls=(*earlier, die))
+    return setup.with_seat(seat, rolls=(*earlier, die))
 
 
-def dice_settled(sheet: Sheet) -> bool:
-    return values_revealed(sheet) and not roll_off(sheet).waiting
+def dice_settled(setup: Setup) -> bool:
+    return values_revealed(setup) and not roll_off(setup).waiting
 
 
-def next_choice(sheet: Sheet) -> Choice | None:
+def next_choice(setup: Setup) -> Choice | None:
     """What must be chosen now, or None before the dice are settled and after the last choice."""
-    if not dice_settled(sheet):
+    if not dice_settled(setup):
         return None
-    values = lieutenant_values(sheet)
-    leader, *others = sorted(sheet.seats, key=lambda seat: -values[seat.number])
+    values = lieutenant_values(setup)
+    leader, *others = sorted(setup.seats, key=lambda seat: -values[seat.number])
     if leader.opponent is None:
         return Choice(Pick.OPPONENT, leader, leader, tuple(sorted(seat.number for seat in others)))
     groups = [
-        [leader, sheet.seat(leader.opponent)],
+        [leader, setup.seat(leader.opponent)],
         [seat for seat in others if seat.number != leader.opponent],
     ]
     for group in groups:
@@ -119,7 +119,7 @@ def next_choice(sheet: Sheet) -> Choice | None:
             subjects = sorted(group, key=lambda seat: seat is not chooser)
             for pick, subject in ((pick, subject) for pick in picks for subject in subjects):
                 if getattr(subject, pick) is None:
-                    return Choice(pick, chooser, subject, free_values(sheet, pick))
+                    return Choice(pick, chooser, subject, free_values(setup, pick))
     return None
 
 
@@ -129,55 +129,55 @@ _ASSIGNED_BY = {
 }
 
 
-def free_values(sheet: Sheet, pick: Pick) -> tuple[int | Zone, ...]:
-    taken = {getattr(seat, pick) for seat in sheet.seats}
+def free_values(setup: Setup, pick: Pick) -> tuple[int | Zone, ...]:
+    taken = {getattr(seat, pick) for seat in setup.seats}
     values: tuple[int | Zone, ...] = tuple(Zone) if pick is Pick.ZONE else SLOTS
     return tuple(value for value in values if value not in taken)
 
 
-def choose(sheet: Sheet, pick: Pick, subject: int, answer: str) -> Sheet:
+def choose(setup: Setup, pick: Pick, subject: int, answer: str) -> Setup:
     """Answer the current choice. Whatever then has one option left is filled in."""
-    choice = next_choice(sheet)
+    choice = next_choice(setup)
     if choice is None or (choice.pick, choice.subject.number) != (pick, subject):
         raise Refusal("too-late", _("That choice is not the one being made now."))
     option = next((option for option in choice.options if str(option) == answer), None)
     if option is None:
         raise Refusal("not-free", _("That is not one of the options left."))
-    sheet = _with_answer(sheet, choice, option)
-    while (choice := next_choice(sheet)) and len(choice.options) == 1:
-        sheet = _with_answer(sheet, choice, choice.options[0])
-    return sheet
+    setup = _with_answer(setup, choice, option)
+    while (choice := next_choice(setup)) and len(choice.options) == 1:
+        setup = _with_answer(setup, choice, choice.options[0])
+    return setup
 
 
-def is_complete(sheet: Sheet) -> bool:
-    return dice_settled(sheet) and next_choice(sheet) is None
+def is_complete(setup: Setup) -> bool:
+    return dice_settled(setup) and next_choice(setup) is None
 
 
-def restart(sheet: Sheet, since: Restart) -> Sheet:
+def restart(setup: Setup, since: Restart) -> Setup:
     """Clear the roll from `since` onwards, and the deployment that was built on it."""
     cleared: dict[str, object] = {pick.value: None for pick in Pick} | {"strategic_use": None, "evo": False}
     if since is not Restart.CHOICES:
         cleared["rolls"] = ()
     if since is Restart.VALUES:
         cleared["noted_value"] = None
-    stage = Stage.INITIATIVE if sheet.stage is Stage.DEPLOYMENT else sheet.stage
-    return replace(sheet.with_every_seat(**cleared), deployed=0, stage=stage)
+    stage = Stage.INITIATIVE if setup.stage is Stage.DEPLOYMENT else setup.stage
+    return replace(setup.with_every_seat(**cleared), deployed=0, stage=stage)
 
 
-def _totals(sheet: Sheet, dice: dict[int, int]) -> dict[int, int]:
-    return {seat: (sheet.seat(seat).noted_value or 0) + die for seat, die in dice.items()}
+def _totals(setup: Setup, dice: dict[int, int]) -> dict[int, int]:
+    return {seat: (setup.seat(seat).noted_value or 0) + die for seat, die in dice.items()}
 
 
-def _with_answer(sheet: Sheet, choice: Choice, option: int | Keep | Zone) -> Sheet:
+def _with_answer(setup: Setup, choice: Choice, option: int | Keep | Zone) -> Setup:
     subject = choice.subject
     if choice.pick is Pick.OPPONENT:
         # Slots and zones from a skipped set-up must not stand in for the choices that follow.
-        sheet = restart(sheet, Restart.CHOICES)
-        rest = [seat.number for seat in sheet.seats if seat.number not in (subject.number, option)]
+        setup = restart(setup, Restart.CHOICES)
+        rest = [seat.number for seat in setup.seats if seat.number not in (subject.number, option)]
         for pair in ([subject.number, int(option)], rest):
             if len(pair) == 2:
-                sheet = sheet.with_seat(pair[0], opponent=pair[1]).with_seat(pair[1], opponent=pair[0])
-        return sheet
+                setup = setup.with_seat(pair[0], opponent=pair[1]).with_seat(pair[1], opponent=pair[0])
+        return setup
     if choice.pick is Pick.KEEPS and subject.opponent is not None:
-        sheet = sheet.with_seat(subject.opponent, keeps=next(keep for keep in Keep if keep is not option))
-    return sheet.with_seat(subject.number, **{choice.pick.value: option})
+        setup = setup.with_seat(subject.opponent, keeps=next(keep for keep in Keep if keep is not option))
+    return setup.with_seat(subject.number, **{choice.pick.value: option})

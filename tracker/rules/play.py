@@ -19,7 +19,7 @@ from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.missions.base import ROUNDS, Activation, Objective, Primary, Progress
 from tracker.rules.missions.secondary import Contacts, Secondary, interact
 from tracker.rules.names import name_key
-from tracker.rules.sheet import Sheet
+from tracker.rules.setup import Setup
 from tracker.rules.table import Zone, designation, first_on_the_right
 from tracker.rules.text import Refusal, Text, _
 
@@ -131,18 +131,18 @@ class Replay:
         return len(self.states) - 1
 
 
-def start(sheet: Sheet) -> State:
-    """The state before the first turn. Refuses a sheet that lacks something play needs."""
-    if not sheet.primary:
+def start(setup: Setup) -> State:
+    """The state before the first turn. Refuses a setup that lacks something play needs."""
+    if not setup.primary:
         raise Refusal("not-ready", _("Choose the Primary first."))
     players = []
-    for seat in sheet.in_turn_order():
+    for seat in setup.in_turn_order():
         if not seat.secondary:
             raise Refusal("not-ready", _("%(name)s has no Secondary yet.", name=seat.name))
         if seat.zone is None or seat.initiative_slot is None:
             raise Refusal("not-ready", _("%(name)s needs a zone and an Initiative Slot.", name=seat.name))
         players.append(PlayerState(seat.number, seat.name, seat.zone, SECONDARIES[seat.secondary]))
-    return State(PRIMARIES[sheet.primary], tuple(players))
+    return State(PRIMARIES[setup.primary], tuple(players))
 
 
 def apply(state: State, event: Event) -> State:

@@ -15,7 +15,7 @@ from tracker.rules.missions.base import ROUNDS, Activation, Objective, Primary, 
 from tracker.rules.missions.secondary import Contacts, interact
 from tracker.rules.play import Award, PlayerState, State, apply
 from tracker.rules.scores import scores
-from tracker.rules.sheet import Sheet
+from tracker.rules.setup import Setup
 from tracker.rules.table import Civilian, Marker, Zone, designation
 from tracker.rules.text import Refusal
 
@@ -44,7 +44,7 @@ class Reach:
         return list(Counter(self.primary + self.secondary).items())
 
 
-def reachable(sheet: Sheet, state: State, seat: int) -> Reach:
+def reachable(setup: Setup, state: State, seat: int) -> Reach:
     """The most that `seat` can add to their score in the turns they have left."""
     player = state.player(seat)
     rounds = rounds_left(state, seat)
@@ -53,17 +53,17 @@ def reachable(sheet: Sheet, state: State, seat: int) -> Reach:
     progress = _essentials(state.primary, player.zone, player.progress, rounds[0])
     primary = _best_primary(state.primary, player.zone, progress, rounds)
     secondary = _best_secondary(player.contacts)
-    if sheet.seat(seat).adjustment is None:
+    if setup.seat(seat).adjustment is None:
         return Reach(_points(primary + secondary), primary, secondary)
-    return _within_limits(sheet, state, player, primary, secondary)
+    return _within_limits(setup, state, player, primary, secondary)
 
 
-def given_up_by_ending_turn(sheet: Sheet, state: State) -> Reach:
+def given_up_by_ending_turn(setup: Setup, state: State) -> Reach:
     """What the active player can reach now and never again once this turn ends. False if nothing."""
     if state.finished:
         return Reach()
     seat = state.active.seat
-    now, after = reachable(sheet, state, seat), reachable(sheet, apply(state, EndTurn()), seat)
+    now, after = reachable(setup, state, seat), reachable(setup, apply(state, EndTurn()), seat)
     if now.points == after.points:
         return Reach()
     return Reach(
@@ -96,13 +96,13 @@ def _without(objectives: Objectives, others: Objectives) -> Objectives:
 
 
 def _within_limits(
-    sheet: Sheet, state: State, player: PlayerState, primary: Objectives, secondary: Objectives
+    setup: Setup, state: State, player: PlayerState, primary: Objectives, secondary: Objectives
 ) -> Reach:
     causes = ((primary, Activate(player.seat, Marker.C)), (secondary, Interact(player.seat, Civilian.A)))
     awards = tuple(Award(goal, cause, state.round, state.turn) for goals, cause in causes for goal in goals)
     at_best = state.with_player(replace(player, awards=player.awards + awards))
     index = state.players.index(player)
-    now, best = scores(sheet, state)[index], scores(sheet, at_best)[index]
+    now, best = scores(setup, state)[index], scores(setup, at_best)[index]
     return Reach(
         best.total - now.total,
         primary if best.primary > now.primary else (),

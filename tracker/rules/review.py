@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tracker.rules.play import State, apply, start
 from tracker.rules.scores import Score, scores
-from tracker.rules.sheet import Sheet
+from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal
 from tracker.rules.timeline import Item, Timeline
 
@@ -40,13 +40,13 @@ class Review:
         return ",".join(f"{change.after.seat.number}:{change.difference}" for change in self.changes)
 
 
-def review(current: list[Score], sheet: Sheet, timeline: Timeline) -> Review:
-    state, conflicts = start(sheet), []
+def review(current: list[Score], setup: Setup, timeline: Timeline) -> Review:
+    state, conflicts = start(setup), []
     for item in timeline.live:
         try:
             state = apply(state, item.event)
         except Refusal as refusal:
             conflicts.append(Conflict(item, state, refusal))
     before = {score.seat.number: score for score in current}
-    changes = tuple(PointChange(before[score.seat.number], score) for score in scores(sheet, state))
+    changes = tuple(PointChange(before[score.seat.number], score) for score in scores(setup, state))
     return Review(state, changes, tuple(conflicts))

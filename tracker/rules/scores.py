@@ -1,4 +1,4 @@
-"""Points and standings of one game, derived from its state and its sheet."""
+"""Points and standings of one game, derived from its state and its setup."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from tracker.rules.events import Status
 from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
 from tracker.rules.play import PlayerState, State
 from tracker.rules.ranking import Finish, places
-from tracker.rules.sheet import Adjustment, Seat, Sheet
+from tracker.rules.setup import Adjustment, Seat, Setup
 from tracker.rules.text import Text, _
 
 
@@ -48,28 +48,28 @@ class Standing:
     explanation: Text | None
 
 
-def scores(sheet: Sheet, state: State) -> list[Score]:
+def scores(setup: Setup, state: State) -> list[Score]:
     """In turn order."""
-    return [_score(sheet.seat(player.seat), player) for player in state.players]
+    return [_score(setup.seat(player.seat), player) for player in state.players]
 
 
-def standings(sheet: Sheet, state: State) -> list[Standing]:
+def standings(setup: Setup, state: State) -> list[Standing]:
     """In place order, and shared places in turn order."""
-    table = scores(sheet, state)
+    table = scores(setup, state)
     ranked = sorted(
         zip(places([score.finish for score in table]), table, strict=True), key=lambda row: row[0]
     )
-    return [Standing(place, score, _explain(score, table, sheet.confirmed)) for place, score in ranked]
+    return [Standing(place, score, _explain(score, table, setup.confirmed)) for place, score in ranked]
 
 
-def owing_survivors(sheet: Sheet, state: State) -> list[Score]:
+def owing_survivors(setup: Setup, state: State) -> list[Score]:
     """Players tied on Objective Points who have not given their survivors."""
-    table = scores(sheet, state)
+    table = scores(setup, state)
     return [score for score in table if score.owes_survivors and _tied_with(score, table)]
 
 
-def is_provisional(sheet: Sheet, state: State) -> bool:
-    return not sheet.confirmed and bool(owing_survivors(sheet, state))
+def is_provisional(setup: Setup, state: State) -> bool:
+    return not setup.confirmed and bool(owing_survivors(setup, state))
 
 
 def _score(seat: Seat, player: PlayerState) -> Score:

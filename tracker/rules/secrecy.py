@@ -1,9 +1,9 @@
-"""The one filter between a sheet and anyone who looks at it."""
+"""The one filter between a setup and anyone who looks at it."""
 
 from dataclasses import dataclass
 
 from tracker.rules.initiative import values_revealed
-from tracker.rules.sheet import Secret, Sheet
+from tracker.rules.setup import Secret, Setup
 
 SECRET_FIELDS = ("noted_value", "slowpokes", "army_code")
 
@@ -21,14 +21,14 @@ def may_read(secret: Secret, seat: int, phone: Device | None) -> bool:
     return phone is not None and secret.phone == phone.number and phone.seat in (None, seat)
 
 
-def as_seen_by(sheet: Sheet, phone: Device | None, *, finished: bool) -> Sheet:
-    """The sheet with the secrets that `phone` may not read yet blanked.
+def as_seen_by(setup: Setup, phone: Device | None, *, finished: bool) -> Setup:
+    """The setup with the secrets that `phone` may not read yet blanked.
 
     That a secret has been given still shows. A noted value is hidden even from the phone that entered
     it, because one phone is often passed round the table.
     """
-    revealed = values_revealed(sheet)
-    for seat in sheet.seats:
+    revealed = values_revealed(setup)
+    for seat in setup.seats:
         hidden: dict[str, object] = {}
         if not revealed and seat.noted_value is not None:
             hidden["noted_value"] = 0
@@ -36,5 +36,5 @@ def as_seen_by(sheet: Sheet, phone: Device | None, *, finished: bool) -> Sheet:
             if secret and not finished and not may_read(secret, seat.number, phone):
                 hidden[field] = Secret("")
         if hidden:
-            sheet = sheet.with_seat(seat.number, **hidden)
-    return sheet
+            setup = setup.with_seat(seat.number, **hidden)
+    return setup

@@ -1,11 +1,11 @@
 """Events in words."""
 
 from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, Status
-from tracker.rules.sheet import Sheet
+from tracker.rules.setup import Setup
 from tracker.rules.text import Text, _
 
 
-def describe_event(sheet: Sheet, event: Event, active: str = "") -> Text:
+def describe_event(setup: Setup, event: Event, active: str = "") -> Text:
     """`active` names the player whose turn it was, if known."""
     if isinstance(event, EndTurn):
         return _("%(name)s's turn ended", name=active) if active else _("A turn ended")
@@ -13,7 +13,7 @@ def describe_event(sheet: Sheet, event: Event, active: str = "") -> Text:
         if event.count is Count.EVERYTHING:
             return _("The game was ended early, counting everything")
         return _("The game was ended early, counting complete rounds")
-    name = sheet.seat(event.seat).name
+    name = setup.seat(event.seat).name
     if isinstance(event, Activate):
         deed = _("%(name)s activated %(marker)s", name=name, marker=event.marker.label)
         deed = _("%(deed)s with a Slowpoke", deed=deed) if event.slowpoke else deed

@@ -1,118 +1,167 @@
-"""Players, and the way from an empty table to the first turn."""
+"""A game's set-up: everything about a game except the events of play."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
 
-from tracker.rules import initiative
-from tracker.rules.command_tokens import without_illegal_uses
-from tracker.rules.initiative import Pick, Restart
-from tracker.rules.names import clean_name, name_key
-from tracker.rules.play import start
-from tracker.rules.sheet import MAX_PLAYERS, MIN_PLAYERS, Seat, Sheet, Stage, list_names
-from tracker.rules.table import Zone
-from tracker.rules.text import Refusal, _
+from tracker.rules.table import Civilian, Zone
+from tracker.rules.text import Refusal, Text, _
 
-GUIDED_STAGES = (Stage.TABLE, Stage.MISSIONS, Stage.INITIATIVE, Stage.DEPLOYMENT)
-
-
-def new_sheet(names: Sequence[str]) -> Sheet:
-    _check_count(len(names))
-    sheet = Sheet(())
-    for number, name in enumerate(names):
-        sheet = Sheet((*sheet.seats, Seat(number, _free_name(sheet, name))))
-    return sheet
-
-
-def rename(sheet: Sheet, seat: int, name: str) -> Sheet:
-    return sheet.with_seat(seat, name=_free_name(sheet, name, renaming=seat))
+MIN_PLAYERS = 3
+MAX_PLAYERS = 4
+SLOTS = (1, 2, 3, 4)
+MAX_ARMY_POINTS = 2000
+DEFAULT_POINTS_LIMIT = 300
+COMMAND_TOKENS = 4
+MAX_ATTRIBUTE = 20
+MAX_EFFECTS = 200
+MAX_EFFECT_TURNS = 9
+MAX_PAUSES = 200
+# Values to check against the group's edition: no source for them is confirmed.
+DEFAULT_CIVILIAN = {"PH": 10, "WIP": 11, "BS": 5}
 
 
-def add_player(sheet: Sheet, name: str) -> Sheet:
-    _check_count(len(sheet.seats) + 1)
-    number = min(set(range(MAX_PLAYERS)) - {seat.number for seat in sheet.seats})
-    # A newcomer must not note a value knowing the others'.
-    since = Restart.VALUES if initiative.values_revealed(sheet) else Restart.DICE
-    seats = sorted((*sheet.seats, Seat(number, _free_name(sheet, name))), key=lambda seat: seat.number)
-    return _with_seats(sheet, seats, since)
+class Stage(StrEnum):
+    """Where the group is. QUICK stands in for the four steps before it when the table is already set up."""
+
+    TABLE = "table"
+    MISSIONS = "missions"
+    INITIATIVE = "initiative"
+    DEPLOYMENT = "deployment"
+    QUICK = "quick"
+    PLAY = "play"
 
 
-def remove_player(sheet: Sheet, seat: int) -> Sheet:
-    leaving = sheet.seat(seat)
-    _check_count(len(sheet.seats) - 1)
-    return _with_seats(sheet, [other for other in sheet.seats if other is not leaving], Restart.DICE)
+class Keep(StrEnum):
+    INITIATIVE = "initiative"
+    DEPLOYMENT = "deployment"
 
 
-def player_change_clears(sheet: Sheet) -> bool:
-    """Whether adding or removing a player would clear anything."""
-    return initiative.values_revealed(sheet)
+class TokenUse(StrEnum):
+    """A Strategic Use of a Command Token, or passing it up."""
+
+    ORDERS = "orders"
+    TOKENS = "tokens"
+    OTHER = "other"
+    PASS = "pass"
 
 
-def assign(sheet: Sheet, seat: int, pick: Pick, value: int | Zone) -> Sheet:
-    """Give a player a zone or slot directly. Whoever had it gets theirs in exchange."""
-    previous = getattr(sheet.seat(seat), pick)
-    for holder in sheet.seats:
-        if getattr(holder, pick) == value:
-            sheet = sheet.with_seat(holder.number, **{pick.value: previous})
-    return without_illegal_uses(sheet.with_seat(seat, **{pick.value: value}))
+class Lasts(StrEnum):
+    TURN = "turn"
+    ROUND = "round"
+    PLAYER_TURNS = "player-turns"
 
 
-def go_to(sheet: Sheet, stage: Stage) -> Sheet:
-    """Move the group to `stage`, if what that needs is in place."""
-    if stage is Stage.QUICK:
-        sheet = _with_default_places(sheet)
-    if stage in (Stage.INITIATIVE, Stage.DEPLOYMENT, Stage.PLAY):
-        _check_missions(sheet)
-    if stage is Stage.DEPLOYMENT and not initiative.is_complete(sheet):
-        raise Refusal("not-ready", _("Finish the Initiative Roll first."))
-    if stage is Stage.PLAY:
-        start(sheet)
-    return replace(sheet, stage=stage)
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    primary: int = 0
+    secondary: int = 0
+    reason: str = ""
 
 
-def reached_stages(sheet: Sheet) -> tuple[Stage, ...]:
-    """The steps of set-up that can be looked at and changed now."""
-    if sheet.stage in GUIDED_STAGES:
-        return GUIDED_STAGES[: GUIDED_STAGES.index(sheet.stage) + 1]
-    return (Stage.TABLE, Stage.MISSIONS, Stage.QUICK) if sheet.stage is Stage.QUICK else ()
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """A private text and the number of the phone that entered it, which alone may read it early."""
+
+    text: str
+    phone: int | None = None
 
 
-def stage_before_play(sheet: Sheet) -> Stage:
-    return Stage.DEPLOYMENT if initiative.is_complete(sheet) else Stage.QUICK
+@dataclass(frozen=True, slots=True)
+class StrategicUse:
+    use: TokenUse
+    target: int | None = None
+    note: str = ""
 
 
-def _check_missions(sheet: Sheet) -> None:
-    if not sheet.primary:
-        raise Refusal("not-ready", _("Choose the Primary first."))
-    if undecided := [seat for seat in sheet.seats if not seat.secondary]:
-        raise Refusal("not-ready", _("Choose a Secondary for %(names)s first.", names=list_names(undecided)))
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """Declared in turn `turn` (counted from 0). `player_turns` is the length before M.I.B.'s multiplier."""
+
+    number: int
+    name: str
+    turn: int
+    lasts: Lasts
+    player_turns: int = 1
 
 
-def _check_count(count: int) -> None:
-    if not MIN_PLAYERS <= count <= MAX_PLAYERS:
-        raise Refusal(
-            "player-count", _("A game needs %(min)d or %(max)d players.", min=MIN_PLAYERS, max=MAX_PLAYERS)
-        )
+@dataclass(frozen=True, slots=True)
+class Pause:
+    start: datetime
+    end: datetime | None = None
 
 
-def _free_name(sheet: Sheet, text: str, renaming: int | None = None) -> str:
-    name = clean_name(text)
-    if any(name_key(seat.name) == name_key(name) for seat in sheet.seats if seat.number != renaming):
-        raise Refusal(
-            "name-taken", _("Two players are called %(name)s. Add an initial.", name=name), field="name"
-        )
-    return name
+@dataclass(frozen=True, slots=True)
+class Seat:
+    number: int
+    name: str
+    secondary: str = ""
+    army: str = ""
+    army_id: int | None = None
+    list_name: str = ""
+    army_code: Secret | None = None
+    noted_value: int | None = None
+    # One die per roll-off, None where the player had no part in it.
+    rolls: tuple[int | None, ...] = ()
+    opponent: int | None = None
+    keeps: Keep | None = None
+    initiative_slot: int | None = None
+    deployment_slot: int | None = None
+    zone: Zone | None = None
+    slowpokes: Secret | None = None
+    strategic_use: StrategicUse | None = None
+    evo: bool = False
+    # Command Tokens spent (negative) or gained in play; those spent in deployment are derived.
+    token_change: int = 0
+    adjustment: Adjustment | None = None
+    surviving_points: int | None = None
 
 
-def _with_seats(sheet: Sheet, seats: Sequence[Seat], since: Restart) -> Sheet:
-    changed = replace(sheet, seats=tuple(seats))
-    if player_change_clears(sheet):
-        changed = initiative.restart(changed, since)
-    return without_illegal_uses(_with_default_places(changed) if sheet.stage is Stage.QUICK else changed)
+@dataclass(frozen=True, slots=True)
+class Setup:
+    seats: tuple[Seat, ...]
+    stage: Stage = Stage.TABLE
+    primary: str = ""
+    points_limit: int = DEFAULT_POINTS_LIMIT
+    civilian_ph: int = DEFAULT_CIVILIAN["PH"]
+    civilian_wip: int = DEFAULT_CIVILIAN["WIP"]
+    civilian_bs: int = DEFAULT_CIVILIAN["BS"]
+    scatter_a: int | None = None
+    scatter_b: int | None = None
+    deployed: int = 0
+    effects: tuple[Effect, ...] = ()
+    started_at: datetime | None = None
+    pauses: tuple[Pause, ...] = ()
+    closes_at: datetime | None = None
+    confirmed: bool = False
+
+    def seat(self, number: int) -> Seat:
+        for seat in self.seats:
+            if seat.number == number:
+                return seat
+        raise Refusal("no-such-player", _("That player is not in this game."))
+
+    def with_seat(self, number: int, /, **changes: Any) -> "Setup":
+        changed = replace(self.seat(number), **changes)
+        return replace(self, seats=tuple(changed if seat.number == number else seat for seat in self.seats))
+
+    def with_every_seat(self, **changes: Any) -> "Setup":
+        return replace(self, seats=tuple(replace(seat, **changes) for seat in self.seats))
+
+    def in_turn_order(self) -> list[Seat]:
+        return sorted(self.seats, key=lambda seat: seat.initiative_slot or len(SLOTS) + 1)
+
+    def scatter(self, civilian: Civilian) -> int | None:
+        return self.scatter_a if civilian is Civilian.A else self.scatter_b
+
+    def civilian_value(self, attribute: str) -> int:
+        return {"PH": self.civilian_ph, "WIP": self.civilian_wip, "BS": self.civilian_bs}[attribute]
 
 
-def _with_default_places(sheet: Sheet) -> Sheet:
-    for pick in (Pick.ZONE, Pick.INITIATIVE_SLOT):
-        for seat in sheet.seats:
-            if getattr(seat, pick) is None:
-                sheet = sheet.with_seat(seat.number, **{pick.value: initiative.free_values(sheet, pick)[0]})
-    return sheet
+def list_names(seats: Sequence[Seat]) -> Text:
+    *others, last = (seat.name for seat in seats)
+    if not others:
+        return Text.verbatim(last)
+    return _("%(others)s and %(last)s", others=", ".join(others), last=last)

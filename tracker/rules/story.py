@@ -7,7 +7,7 @@ from tracker.rules.events import EndTurn, Event
 from tracker.rules.missions.base import ROUNDS
 from tracker.rules.play import Award, Replay, State
 from tracker.rules.scores import Score, scores, standings
-from tracker.rules.sheet import Sheet, list_names
+from tracker.rules.setup import Setup, list_names
 from tracker.rules.text import Text, _
 
 
@@ -21,16 +21,16 @@ class Moment:
     awards: tuple[Award, ...] = ()
 
 
-def headline(sheet: Sheet, state: State | None) -> Text:
+def headline(setup: Setup, state: State | None) -> Text:
     """The game in a few words. It names no winner while missing survivors could change who that is."""
     if state is None:
         return _("Setting up the table")
     if not state.finished:
         return _("Round %(round)d of %(rounds)d", round=state.round, rounds=ROUNDS)
-    table = standings(sheet, state)
+    table = standings(setup, state)
     top = table[0].score
     level = [row.score for row in table if row.score.total == top.total and not row.score.finish.conceded]
-    if len(level) > 1 and not sheet.confirmed and any(score.owes_survivors for score in level):
+    if len(level) > 1 and not setup.confirmed and any(score.owes_survivors for score in level):
         return _("Level on points: survivors will decide")
     winners = [row.score.seat for row in table if row.place == 1]
     if len(winners) == 1:
@@ -38,26 +38,26 @@ def headline(sheet: Sheet, state: State | None) -> Text:
     return _("%(names)s share first place", names=list_names(winners))
 
 
-def points_by_turn(sheet: Sheet, state: State) -> dict[int, list[int]]:
+def points_by_turn(setup: Setup, state: State) -> dict[int, list[int]]:
     """Each seat's total before the first turn and after every turn so far.
 
     Adjustments belong to no turn, so they come in at the end, and the last figure is always the score.
     """
-    unadjusted = sheet.with_every_seat(adjustment=None)
+    unadjusted = setup.with_every_seat(adjustment=None)
     tables = [scores(unadjusted, _before_turn(state, turn)) for turn in range(state.turn + 1)]
-    tables.append(scores(sheet, state))
+    tables.append(scores(setup, state))
     return {player.seat: [table[at].total for table in tables] for at, player in enumerate(state.players)}
 
 
-def moments(sheet: Sheet, replay: Replay, events: Sequence[Event]) -> list[Moment]:
+def moments(setup: Setup, replay: Replay, events: Sequence[Event]) -> list[Moment]:
     """The opening, then every event but the End Turns that play went on from, which show nothing new."""
-    unadjusted = sheet.with_every_seat(adjustment=None)
+    unadjusted = setup.with_every_seat(adjustment=None)
     told = [Moment(None, replay.states[0], scores(unadjusted, replay.states[0]))]
     for event, before, after in zip(events, replay.states, replay.states[1:], strict=False):
         if after.finished or not isinstance(event, EndTurn):
             awards = after.player(before.active.seat).awards[len(before.active.awards) :]
             told.append(Moment(event, after, scores(unadjusted, after), awards))
-    told[-1] = replace(told[-1], scores=scores(sheet, replay.state))
+    told[-1] = replace(told[-1], scores=scores(setup, replay.state))
     return told
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 
-from tracker.rules.sheet import MAX_ARMY_POINTS
+from tracker.rules.setup import MAX_ARMY_POINTS
 from tracker.rules.text import Refusal, _
 
 

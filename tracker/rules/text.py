@@ -19,6 +19,11 @@ class Text:
     template: str
     values: tuple[tuple[str, object], ...] = ()
 
+    @classmethod
+    def verbatim(cls, words: str) -> "Text":
+        """Words that are not to be translated: a user's own, or ones that already have been."""
+        return cls("%(words)s", (("words", words),))
+
     def __str__(self) -> str:
         translated = _translate(self.template)
         return translated % dict(self.values) if self.values else translated

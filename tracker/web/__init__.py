@@ -1,1 +1,1 @@
-"""HTTP: access, views and live updates."""
+"""What every subject shares: reading input, answering, the live stream, limits and errors."""

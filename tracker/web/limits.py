@@ -13,7 +13,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext, gettext_lazy
 
 from tracker.web import network
-from tracker.web.views.errors import error_response
+from tracker.web.errors import error_response
 
 MAX_CALLERS = 20_000
 

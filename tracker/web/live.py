@@ -18,10 +18,7 @@ from django import db
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
-from tracker.models import Game
-from tracker.services import changes
-from tracker.services.leagues.revisions import league_revisions, night_revisions
-from tracker.web import network
+from tracker.web import changes, network
 
 Scope = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
@@ -39,17 +36,9 @@ MAX_STREAMS_PER_CALLER = 500
 logger = logging.getLogger(__name__)
 
 
-def _games_by(token: str) -> Source:
-    return lambda keys: dict(Game.objects.filter(**{f"{token}__in": keys}).values_list(token, "revision"))
-
-
 # For each kind of stream, the revisions of those keys that exist. Knowing a key is the right to follow it.
-SOURCES: dict[str, Source] = {
-    "play": _games_by("play_token"),
-    "watch": _games_by("watch_token"),
-    "league": league_revisions,
-    "night": night_revisions,
-}
+# Each subject registers its own.
+SOURCES: dict[str, Source] = {}
 
 
 def _read_revisions(topics: Collection[Topic]) -> dict[Topic, int]:

@@ -1,115 +1,52 @@
-"""How every game page answers: whole or as a fragment, and after carrying out a tap if one was posted."""
+"""The one way to answer with a page: whole, as a fragment, or not at all if the reader has it already."""
 
-import hashlib
-import json
-import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote
 
-from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.middleware.csrf import get_token
-from django.template.loader import render_to_string
-from django.utils.html import format_html
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import patch_vary_headers
 
-from tracker.models.tokens import new_token
-from tracker.rules.text import Refusal
-from tracker.services.commands import Command, execute
-from tracker.services.drafts import late_entry, request_key
-from tracker.services.params import Params
-from tracker.web import browser
-from tracker.web.access import Visit
+from tracker.web import live
 
-_TOO_LATE = ("turn-over", "game-over")
+REFUSED = 409
 
 
 @dataclass(frozen=True, slots=True)
-class Screen:
-    """A template in templates/game, and its context."""
+class Live:
+    """What a live page follows, and the revision that it shows."""
 
-    name: str
-    context: dict[str, Any]
+    kind: str
+    key: object
+    revision: int
 
-
-def is_htmx(request: HttpRequest) -> bool:
-    return bool(getattr(request, "htmx", False))
-
-
-def respond(request: HttpRequest, visit: Visit, screen_for: Callable[[Visit], Screen]) -> HttpResponse:
-    if request.method != "POST":
-        unchanged = request.headers.get("X-Revision") == str(visit.snapshot.revision)
-        return HttpResponse(status=204) if unchanged else _render(request, visit, screen_for(visit))
-
-    command = read_command(request, visit)
-    try:
-        visit = visit.at(execute(visit.game.pk, command))
-    except Refusal as refusal:
-        response = _render(request, visit, screen_for(visit), refusal=refusal, refused=command)
-        response.status_code = 409
-        response["X-Refusal"] = json.dumps(
-            {
-                "code": refusal.code,
-                "message": str(refusal),
-                "field": refusal.field,
-                "fix": late_entry(visit.snapshot, command.action, command.params)
-                if refusal.code in _TOO_LATE
-                else None,
-            }
-        )
-        return response
-    if is_htmx(request):
-        response = _render(request, visit, screen_for(visit))
-        # A Wi-Fi sign-in page also answers 200, so the script waits to see its own key.
-        response["X-Stored"] = quote(command.params.raw("key")[:64])
-        return response
-    response = HttpResponseRedirect(visit.path if "leave" in request.POST else request.path, status=303)
-    browser.remember(request, response, visit.token)
-    return response
+    @property
+    def stream(self) -> str:
+        return f"{live.PREFIX}{self.kind}/{self.key}"
 
 
-def read_command(request: HttpRequest, visit: Visit) -> Command:
-    """The action and its fixed values come in `do`, and what was typed in the other fields."""
-    action, _mark, query = request.POST.get("do", "").partition("?")
-    params = Params({**dict(request.POST.lists()), **Params.parse(query).values})
-    key = request_key(params.values.get("fix", ())) if action == "correct" else params.raw("key")
-    if not key and params.raw("page"):
-        # With no script to make a key, the same form sent twice from one page is one request.
-        key = repr(sorted(params.values.items()))
-    if key and not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
-        key = hashlib.sha256(key.encode()).hexdigest()
-    return Command(action, params, visit.device, key or None, params.optional_number("seen"))
+def wants_fragment(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
 
 
-def _render(request: HttpRequest, visit: Visit, screen: Screen, **more: Any) -> HttpResponse:
-    fragment = is_htmx(request)
-    context = {
-        "frame": "game/fragment.html" if fragment else "game/page.html",
-        "screen": screen.name,
-        "visit": visit,
-        "here": visit.path,
-        "sheet": visit.sheet,
-        "me": visit.own_seat,
-        # The script stamps each tap itself, so a fragment needs nothing that differs between requests.
-        "stamp": "" if fragment else _stamp(request, visit),
-        **screen.context,
-        **more,
-    }
-    if settings.CSRF_COOKIE_NAME not in request.COOKIES:
-        get_token(request)
-    response = HttpResponse(render_to_string(f"game/{screen.name}.html", context, request))
-    response["Vary"] = "HX-Request"
-    if not fragment or browser.is_new(request):
-        browser.remember(request, response, visit.token)
-    return response
+def unchanged(request: HttpRequest, live: Live) -> HttpResponse | None:
+    """The answer to a reader who already shows this revision. Ask before working the page out."""
+    same = request.method != "POST" and request.headers.get("X-Revision") == str(live.revision)
+    return HttpResponse(status=204) if same else None
 
 
-def _stamp(request: HttpRequest, visit: Visit) -> str:
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="page" value="{}"><input type="hidden" name="seen" value="{}">',
-        get_token(request),
-        new_token(),
-        visit.snapshot.revision,
+def page(
+    request: HttpRequest,
+    template: str,
+    context: Mapping[str, Any] | None = None,
+    *,
+    status: int | None = None,
+) -> HttpResponse:
+    """`fragment` tells the template that htmx asked. A `refusal` in the context sets the status."""
+    context = {"fragment": wants_fragment(request), **(context or {})}
+    response = render(
+        request, template, context, status=status or (REFUSED if context.get("refusal") else 200)
     )
+    patch_vary_headers(response, ["HX-Request"])
+    return response

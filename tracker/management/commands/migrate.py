@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from tracker.services.database import backups, locks
+from tracker.hosting.database import backups, locks
 
 
 class Command(migrate.Command):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
 from tracker.rules.names import name_key
 from tracker.rules.ranking import Finish
-from tracker.rules.sheet import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS
+from tracker.rules.setup import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS
 from tracker.rules.text import Refusal, _
 
 MAX_OBJECTIVE_POINTS = MAX_PRIMARY + MAX_SECONDARY

@@ -105,7 +105,7 @@ def by_entrant(games: Iterable[Iterable[Award]]) -> dict[Entrant, list[Award]]:
     return played
 
 
-def work_out(season: Season, scale: Scale = DEFAULT_SCALE, best: int | None = None) -> Standings:
+def compute_standings(season: Season, scale: Scale = DEFAULT_SCALE, best: int | None = None) -> Standings:
     awards = {outcome: award_points(outcome, scale) for outcome in season.outcomes}
     played = by_entrant(awards.values())
     counted = {entrant: best_of(own, best) for entrant, own in played.items() if not entrant.guest}

@@ -1,0 +1,282 @@
+"""The write path: order, repeats, conflicts and corrections."""
+
+from dataclasses import replace
+from urllib.parse import urlencode
+
+import pytest
+from hypothesis import given, settings
+
+from tests.factories import GameFactory, build_setup
+from tests.strategies import games
+from tracker.formats.record_reader import read_record
+from tracker.formats.record_writer import write_record
+from tracker.games.services import snapshots, storage
+from tracker.games.services.commands import Command, execute
+from tracker.games.services.drafts import read_draft
+from tracker.games.services.games import create_game, import_record, record_of, rematch
+from tracker.games.services.log import describe_entry
+from tracker.models import CivilianInteraction, Entry, Game, ObjectiveActivation
+from tracker.rules.scores import scores
+from tracker.rules.setup import Effect, Lasts, Stage
+from tracker.rules.text import Refusal
+
+pytestmark = pytest.mark.django_db
+
+
+def do(game, *taps, device="one", **sender):
+    for tap in taps:
+        snapshot = execute(game.pk, Command.parse(tap, device=device, **sender))
+    return snapshot
+
+
+def refused(game, tap, **sender):
+    entries = Entry.objects.count()
+    with pytest.raises(Refusal) as raised:
+        do(game, tap, **sender)
+    assert Entry.objects.count() == entries
+    return raised.value
+
+
+def stored(game):
+    """As another process would read it."""
+    snapshots._cache.clear()
+    return snapshots.snapshot_of(Game.objects.get(pk=game.pk))
+
+
+def totals(game):
+    snapshot = stored(game)
+    return [score.total for score in scores(snapshot.setup, snapshot.state)]
+
+
+def correction(game, *fixes):
+    expect = read_draft(stored(game), fixes).review.fingerprint
+    return "correct?" + urlencode({"fix": fixes, "expect": expect}, doseq=True)
+
+
+def test_different_taps_from_pages_of_the_same_age_both_count():
+    game = GameFactory()
+    do(game, "activate?seat=0&marker=C&turn=0", seen=0)
+    do(game, "interact?seat=0&civilian=A&turn=0", device="two", seen=0)
+    assert totals(game) == [3, 0, 0, 0]
+    assert (ObjectiveActivation.objects.get().marker, CivilianInteraction.objects.get().player.name) == (
+        "C",
+        "Red",
+    )
+
+
+def test_two_phones_ending_the_turn_together_pass_one_turn():
+    game = GameFactory()
+    do(game, "take-seat?seat=0", "end-turn?turn=0", seen=0)
+    refusal = refused(game, "end-turn?turn=0", device="two", seen=0)
+    assert str(refusal) == "That turn had already ended. Phone 1 (Red) recorded: Red's turn ended."
+    assert stored(game).state.turn == 1
+
+
+def test_a_request_sent_twice_counts_once_even_after_it_was_undone():
+    game = GameFactory()
+    tap = "activate?seat=0&marker=C&turn=0"
+    do(game, tap, tap, key="k")
+    assert totals(game)[0] == 2
+    do(game, "undo?item=1")
+    stored(game)
+    do(game, tap, key="k")
+    assert totals(game)[0] == 0
+
+
+def test_one_success_reported_by_two_phones_does_not_start_the_next_control():
+    game = GameFactory(primary="border-patrol")
+    seen = do(game, *(f"activate?seat=0&marker={marker}&turn=0" for marker in "NC")).revision
+    do(game, "activate?seat=0&marker=W&turn=0", seen=seen)
+    assert (
+        refused(game, "activate?seat=0&marker=W&turn=0", device="two", seen=seen).code == "already-recorded"
+    )
+    assert do(game, "activate?seat=0&marker=W&turn=0", device="two").state.active.progress.activations
+
+
+def test_a_tap_from_a_round_ago_is_not_given_to_the_same_players_next_turn():
+    game = GameFactory()
+    do(game, *(f"end-turn?turn={turn}" for turn in range(4)))
+    assert refused(game, "activate?seat=0&marker=C&turn=0", device="two", seen=0).code == "turn-over"
+
+
+def test_two_phones_undoing_together_take_back_one_entry():
+    game = GameFactory()
+    seen = do(game, "activate?seat=0&marker=C&turn=0", "activate?seat=0&marker=N&turn=0").revision
+    do(game, "undo?item=2", seen=seen)
+    assert "Undone: Red activated North" in str(refused(game, "undo?item=2", device="two", seen=seen))
+    assert totals(game)[0] == 2
+
+
+def test_a_late_next_does_not_move_the_group_back():
+    game = GameFactory(stage=Stage.INITIATIVE)
+    assert do(game, "stage?from=table&to=missions").setup.stage is Stage.INITIATIVE
+
+
+def test_changing_the_players_after_the_roll_needs_the_warning():
+    game = GameFactory(stage=Stage.INITIATIVE)
+    do(game, "take-seat?seat=3", *(f"note?seat={seat}&value=10" for seat in range(4)), "roll?throw=0")
+    assert refused(game, "remove-player?seat=3").code == "needs-warning"
+    do(game, "remove-player?seat=3&warned=1")
+    assert [player.name for player in game.players.all()] == ["Red", "Blue", "Gold"]
+    assert stored(game).phones["one"].seat is None
+
+
+def test_a_failed_write_leaves_nothing_behind(monkeypatch):
+    game = GameFactory()
+    write = storage.write_entries
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(storage, "write_entries", lambda *args: (write(*args), 1 / 0))
+        do(game, "activate?seat=0&marker=C&turn=0", key="k")
+    assert not Entry.objects.exists()
+    do(game, "activate?seat=0&marker=C&turn=0", key="k")
+    assert totals(game)[0] == 2
+
+
+def test_a_forgotten_step_goes_in_at_its_place():
+    game = GameFactory(primary="border-patrol")
+    do(game, "activate?seat=0&marker=N&turn=0", "activate?seat=0&marker=W&turn=0", "end-turn?turn=0")
+    do(game, correction(game, "op=insert&item=2&seat=0&what=activate:C"))
+    assert totals(game) == [3, 0, 0, 0]
+    do(game, correction(game, "op=remove&item=1"))
+    assert totals(game) == [0, 0, 0, 0]
+    do(game, correction(game, "op=restore&item=1"))
+    assert (totals(game), stored(game).state.turn) == ([3, 0, 0, 0], 1)
+    assert [entry.kind for entry in Entry.objects.all()] == ["add"] * 3 + ["insert", "remove", "restore"]
+
+
+def test_a_correction_that_breaks_a_later_entry_applies_only_with_its_fix():
+    game = GameFactory()
+    do(game, "activate?seat=0&marker=N&turn=0", "activate?seat=0&marker=C&turn=0")
+    change = "op=replace&item=1&seat=0&what=activate:C"
+    assert [conflict.item.id for conflict in read_draft(stored(game), [change]).review.conflicts] == [2]
+    assert refused(game, correction(game, change)).code == "already-activated"
+    do(game, correction(game, change, "op=replace&item=2&seat=0&what=activate:S&slowpoke=1"))
+    assert totals(game)[0] == 6
+
+
+def test_a_correction_whose_preview_is_out_of_date_is_refused():
+    game = GameFactory()
+    previewed = correction(game, "op=player&seat=0&zone=SE")
+    do(game, "activate?seat=0&marker=N&turn=0", device="two")
+    assert refused(game, previewed, seen=0).code == "overtaken"
+
+
+def test_each_confirmation_writes_a_result_and_leaves_the_last_one_alone():
+    game = GameFactory()
+    do(game, "activate?seat=0&marker=C&turn=0", "end-game?count=everything&turn=0")
+    assert refused(game, "confirm").code == "provisional"
+    do(game, "confirm?blanks=1", "confirm?blanks=1")
+    assert refused(game, "undo?item=2").code == "confirmed"
+    do(game, correction(game, "op=adjust&seat=1&primary=3&secondary=0&reason=Agreed"), "confirm?blanks=1")
+    winners = [(result.version, result.lines.first().name) for result in game.results.order_by("version")]
+    assert winners == [(1, "Red"), (2, "Blue")]
+
+
+def test_an_untouched_survivors_field_does_not_overwrite_another_phones():
+    game = GameFactory()
+    do(game, "end-game?count=everything&turn=0", "survivors?survivors-0=50&shown-0=")
+    snapshot = do(game, "survivors?survivors-0=&shown-0=&survivors-1=20%2B5&shown-1=", device="two")
+    assert [seat.surviving_points for seat in snapshot.setup.seats] == [50, 25, None, None]
+
+
+def test_every_phone_gets_the_same_rematch():
+    game = GameFactory()
+    do(game, "army?seat=0&army=nomads", "points?points=250")
+    following = rematch(game)
+    assert rematch(game) == following != game
+    setup = stored(following).setup
+    assert (setup.stage, setup.points_limit, setup.seat(0).army, setup.seat(0).zone) == (
+        Stage.TABLE,
+        250,
+        "Nomads",
+        None,
+    )
+
+
+def test_everything_entered_is_stored_logged_and_survives_export_and_import():
+    game = GameFactory(stage=Stage.MISSIONS)
+    last = do(
+        game,
+        *("scatter", "rename?seat=0&name=Zoë", "army?seat=1&army=Own", "civilians?PH=9&WIP=12&BS=7"),
+        *(f"note?seat={seat}&value={14 - seat}" for seat in range(4)),
+        *("dice?throw=0&die-0=1&die-1=2&die-2=1&die-3=1", "dice?throw=1&die-0=20&die-1=19"),
+        *(
+            "choose?pick=opponent&seat=0&value=2",
+            "choose?pick=keeps&seat=0&value=deployment",
+            "stage?to=quick",
+        ),
+        *(
+            "strategic?seat=2&use=orders&target=0",
+            "strategic?seat=3&use=other&note=Decoy",
+            "evo?seat=1&used=1",
+        ),
+        *("slowpokes?seat=0&slowpokes=Medics", "deployed?count=3", "stage?to=play", "tokens?seat=0&by=-1"),
+        *("effect?turn=0&effect=Smoke&lasts=2", "pause", "closing?closes=22:30&offset=60"),
+        *(
+            "activate?seat=0&marker=S&slowpoke=1&turn=0",
+            "end-turn?turn=0",
+            "status?seat=1&status=retreat&turn=1",
+        ),
+        *("end-game?count=everything&turn=1", "confirm?survivors-1=3&blanks=1"),
+    )
+    reread = stored(game)
+    assert (reread.setup, reread.timeline, reread.state, reread.phones) == (
+        last.setup,
+        last.timeline,
+        last.state,
+        last.phones,
+    )
+    log = [str(sentence) for entry in reread.entries for sentence in describe_entry(reread, entry)]
+    assert {
+        "Red was renamed Zoë",
+        "Gold's Strategic Use: orders nullified for Zoë",
+        "Effect added: Smoke",
+    } <= set(log)
+
+    game.refresh_from_db()
+    exported = write_record(record_of(game))
+    Game.objects.filter(pk=game.pk).delete()
+    imported, added = import_record(read_record(exported))
+    assert added
+    assert write_record(record_of(imported)) == exported
+    assert stored(imported).setup == last.setup.with_seat(
+        0, slowpokes=replace(last.setup.seat(0).slowpokes, phone=None)
+    )
+    assert imported.results.get().lines.first().name == "Zoë"
+
+
+@settings(max_examples=25)
+@given(games())
+def test_export_then_import_changes_nothing(game):
+    setup, events = game
+    record = record_of(create_game(setup, [(event, None) for event in events]))
+    copy, _added = import_record(read_record(write_record(record)), as_copy=True)
+    assert (stored(copy).setup, stored(copy).timeline.events) == (setup, events)
+
+
+def test_a_confirmation_does_not_fix_a_tie_break_that_its_sender_has_not_seen():
+    game = GameFactory(names=("Red", "Blue", "Gold"))
+    seen = do(
+        game, "end-game?count=everything&turn=0", "survivors?survivors-0=9&survivors-1=5&survivors-2=1"
+    ).revision
+    do(game, "survivors?survivors-1=50", device="two")
+    assert "Blue's survivors: 5 → 50" in str(refused(game, "confirm", seen=seen))
+
+
+def test_a_die_typed_on_two_phones_is_refused_only_if_they_disagree():
+    game = GameFactory(stage=Stage.INITIATIVE)
+    do(game, *(f"note?seat={seat}&value=10" for seat in range(4)), "dice?throw=0&die-1=6")
+    assert refused(game, "dice?throw=0&die-1=7", device="two").code == "too-late"
+    assert do(game, "dice?throw=0&die-0=5&die-1=6", device="two").setup.seat(0).rolls == (5,)
+
+
+def test_a_damaged_code_is_not_taken_for_an_armys_name():
+    game = GameFactory()
+    refusal = refused(game, "army?seat=0&army=gZIQaGFzc2Fzc2luLWJhaHJh")
+    assert (refusal.field, "cut short" in str(refusal)) == ("army", True)
+
+
+def test_a_value_that_could_not_be_read_back_is_never_stored():
+    game = create_game(replace(build_setup(), effects=(Effect(2**31 - 1, "Imported", 0, Lasts.TURN),)))
+    assert "“effects”" in str(refused(game, "effect?turn=0&effect=Smoke&lasts=1"))
+    assert len(stored(game).setup.effects) == 1

@@ -1,0 +1,144 @@
+import pytest
+from django.apps import apps
+from django.core import serializers
+
+from tests.hosting.busy_game import MISSPELT, NAME, busy_game
+from tests.rules.tables import ready_setup
+from tracker.formats.record import result_json
+from tracker.formats.record_reader import read_record
+from tracker.formats.record_writer import write_record
+from tracker.games.services.commands import Command, execute
+from tracker.games.services.games import create_game, record_of
+from tracker.games.services.log import describe_entry
+from tracker.games.services.snapshots import snapshot_of
+from tracker.hosting.erasure.anonymising import anonymise_member, anonymise_player
+from tracker.hosting.erasure.deleting import delete_game
+from tracker.models import Game, League, LeagueChange, Match, MatchLine, Member
+from tracker.rules.text import Refusal
+
+pytestmark = pytest.mark.django_db
+
+# Another player, whose name must survive.
+NAMESAKE = "Zoë Blue"
+
+
+def everything():
+    rows = [row for model in apps.get_app_config("tracker").get_models() for row in model.objects.all()]
+    return serializers.serialize("json", rows, ensure_ascii=False)
+
+
+def traces():
+    text = everything().replace(NAMESAKE, "").casefold()
+    return [name for name in (NAME, MISSPELT) if name.casefold() in text]
+
+
+def result_of(game):
+    game.refresh_from_db()
+    record = read_record(write_record(record_of(game)))
+    assert not record.skipped
+    return result_json(record.setup, record.state)["standings"]
+
+
+def in_a_league(game):
+    league = League.objects.create(name="Sample", slug="sample")
+    match = Match.objects.create(league=league, game=game)
+    members = [league.members.create(name=player.name) for player in game.players.all()]
+    for member, player in zip(members, game.players.all(), strict=True):
+        match.seats.create(member=member, player=player)
+    return match, members
+
+
+def test_anonymising_changes_every_mention_and_no_figure():
+    game = busy_game()
+    before = result_of(game)
+    # One trooper made all three of the first player's steps; three troopers made the second's.
+    assert [row["primary"] for row in before] == [6, 3, 1]
+    assert traces() == [NAME, MISSPELT]
+
+    assert anonymise_player(game.players.get(number=0)) == "Anonymous 1"
+
+    assert traces() == []
+    assert result_of(game) == [before[0] | {"player": "Anonymous 1"}, *before[1:]]
+    assert game.players.get(number=0).army_code is None
+    snapshot = snapshot_of(game)
+    log = [str(line) for entry in snapshot.entries for line in describe_entry(snapshot, entry)]
+    assert "Effect added: Anonymous 1's smoke" in log
+    assert execute(game.pk, Command.parse("unconfirm")).revision == game.revision + 1
+
+
+def test_each_anonymous_player_has_a_name_of_their_own():
+    game = create_game(ready_setup())
+    assert [anonymise_player(player) for player in game.players.all()] == [
+        f"Anonymous {n}" for n in (1, 2, 3)
+    ]
+
+
+def test_a_player_named_after_an_army_leaves_the_army_alone():
+    game = create_game(ready_setup().with_seat(0, name="Tohaa", army="Tohaa"))
+    anonymise_player(game.players.get(number=0))
+    assert game.players.values_list("name", "army").get(number=0) == ("Anonymous 1", "Tohaa")
+
+
+def test_anonymising_a_member_reaches_their_duplicates_games_and_the_history():
+    game = busy_game()
+    match, (zoe, nikos, _namesake) = in_a_league(game)
+    league = match.league
+    duplicate = league.members.create(name="Z. Sample", merged_into=zoe)
+    league.members.create(name="Anonymous 1")
+    league.changes.create(kind="amended", reason="z. sample and ZOË miscounted; Zoëtrope did not")
+    match.results.create(status="counted").lines.create(
+        member=nikos, army=f"Lent by {NAME}", objective_points=3, surviving_points=101
+    )
+    before = result_of(game)
+
+    assert anonymise_member(duplicate) == "Anonymous 2"
+
+    assert LeagueChange.objects.get().reason == "Anonymous 2 and Anonymous 2 miscounted; Zoëtrope did not"
+    LeagueChange.objects.all().delete()
+    assert traces() == []
+    assert list(Member.objects.order_by("pk").values_list("name", flat=True)) == [
+        *("Anonymous 2", "Νίκος", NAMESAKE, "Anonymous 3", "Anonymous 1")
+    ]
+    assert result_of(game) == [before[0] | {"player": "Anonymous 2"}, *before[1:]]
+    assert MatchLine.objects.values_list("objective_points", "surviving_points").get() == (3, 101)
+    assert League.objects.get().revision > league.revision
+
+
+def test_someone_who_had_the_seat_before_keeps_their_name():
+    game = create_game(ready_setup())
+    match, (red, *_others) = in_a_league(game)
+    match.league.members.create(name="Jade")
+    swap = {"changes": [{"seat": 0, "field": "name", "before": "Jade", "after": "Red"}]}
+    game.entries.create(seq=1, kind="rename", data=swap)
+    Game.objects.update(revision=1)
+    anonymise_member(red)
+    (change,) = game.entries.get(seq=1).data["changes"]
+    assert (change["before"], change["after"]) == ("Jade", "Anonymous 1")
+
+
+def test_deleting_a_game_leaves_nothing_of_it_and_all_of_the_others():
+    create_game(ready_setup())
+    before = everything()
+    game = busy_game()
+    delete_game(game.pk)
+    delete_game(game.pk)
+    assert everything() == before
+
+
+def test_a_league_game_is_neither_deleted_nor_anonymised_alone():
+    game = busy_game()
+    in_a_league(game)
+    before = everything()
+    with pytest.raises(Refusal, match="Void it there"):
+        delete_game(game.pk)
+    with pytest.raises(Refusal, match="counts in a league"):
+        anonymise_player(game.players.first())
+    assert everything() == before
+
+
+def test_a_member_whom_a_table_added_by_name_is_found():
+    match, (red, *_others) = in_a_league(create_game(ready_setup()))
+    other_game = create_game(ready_setup().with_seat(0, name="RED"))
+    match.league.matches.create(game=other_game)
+    anonymise_member(red)
+    assert [player.name for player in other_game.players.all()] == ["Anonymous 1", "Blue", "Gold"]

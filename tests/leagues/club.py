@@ -1,0 +1,112 @@
+"""A league with an organiser, driven through the services."""
+
+import datetime
+
+from django.test import Client
+
+from tests.leagues.oracle import rows_of
+from tracker.games.services.commands import Command, execute
+from tracker.leagues.services import nights, results
+from tracker.leagues.services.reading import Roster, standings_of
+from tracker.leagues.services.roster import add_members, update_member
+from tracker.leagues.services.seasons import create_league
+from tracker.leagues.services.tables import tables_of
+from tracker.models import Organiser
+from tracker.rules.league.season import Entrant, Line
+from tracker.rules.ranking import Finish
+
+NAMES = ("Red", "Blue", "Gold", "Jade", "Onyx", "Teal", "Plum", "Rose", "Sage", "Rust", "Navy", "Mint")
+DAY = datetime.date(2026, 3, 4)
+
+
+def tap(game, *commands):
+    for command in commands:
+        execute(game.pk, Command.parse(command))
+    game.refresh_from_db()
+
+
+def start_play(game):
+    secondaries = (f"secondary?seat={player.number}&value=arm-wrestling" for player in game.players.all())
+    tap(game, "stage?to=quick", "primary?value=charlie-foxtrot", *secondaries, "stage?to=play")
+
+
+def confirm(game, *survivors):
+    """End the game at once, if need be, so that survivors decide it."""
+    game.refresh_from_db()
+    if game.stage != "play":
+        start_play(game)
+        tap(game, "end-game?count=everything&turn=0")
+    given = zip(game.players.all(), survivors, strict=True)
+    tap(game, "unconfirm", "confirm?" + "&".join(f"survivors-{p.number}={points}" for p, points in given))
+
+
+def typed(*lines, **more):
+    return results.EnteredResult(
+        [Line(Entrant(name, guest=True), Finish(*figures)) for name, *figures in lines], **more
+    )
+
+
+class Club:
+    def __init__(self, name="Spring", names=NAMES):
+        self.by = Organiser.objects.create_user(f"{name} organiser")
+        self.league = create_league(self.by, name=name)
+        self.url = self.league.get_absolute_url()
+        add_members(self.league, [Entrant(name) for name in names])
+
+    @property
+    def roster(self):
+        self.league.refresh_from_db()
+        return Roster(self.league)
+
+    @property
+    def night(self):
+        return self.league.nights.last()
+
+    def client(self):
+        client = Client()
+        client.force_login(self.by)
+        return client
+
+    def id(self, name):
+        return self.roster.member_named(name).pk
+
+    def arrivals(self, *names):
+        return nights.Arrivals(typed=[Entrant(name) for name in names])
+
+    def start(self, count, **options):
+        date = DAY + datetime.timedelta(7 * self.league.nights.count())
+        names = NAMES[:count] if isinstance(count, int) else count
+        nights.start_night(self.league, self.arrivals(*names), date, **{"seed": 1} | options)
+        return self.tables()
+
+    def tables(self):
+        return tables_of(self.roster, night=self.night)
+
+    def seating(self):
+        return [sorted(table.names) for table in self.tables()]
+
+    def every_table(self):
+        return [table.match.pk for table in self.tables()]
+
+    def on_paper(self, table):
+        """The players finish in the order they sit."""
+        lines = [(name, 9 - place, 0) for place, name in enumerate(table.names)]
+        results.record(self.league, table.match.pk, typed(*lines), self.by, replacing=None)
+
+    def finish(self):
+        for table in self.tables():
+            if table.pending:
+                self.on_paper(table)
+        nights.close_night(self.night, self.by, None)
+
+    def enter(self, *lines):
+        return results.enter(self.league, typed(*lines, date=DAY), self.by)
+
+    def edit(self, old, **changes):
+        update_member(self.league, self.id(old), **{"name": old, "guest": False, "dropped": False} | changes)
+
+    def rows(self):
+        return rows_of(standings_of(self.roster))
+
+    def points(self):
+        return {row[1]: row[3] for row in self.rows()}

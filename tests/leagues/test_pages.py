@@ -1,0 +1,242 @@
+"""Every league route: who gets in, how many queries it makes, and that names stay text."""
+
+from random import Random
+
+import pytest
+from django.apps import apps
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from tests.leagues.club import DAY, NAMES, Club, confirm, start_play, tap, typed
+from tests.leagues.oracle import as_csv, random_games
+from tracker.formats.results_sheet import read_results
+from tracker.leagues.access import Audience
+from tracker.leagues.services import accounts, results
+from tracker.leagues.services.exports import EXPORTS
+from tracker.leagues.services.importing import import_sheet
+from tracker.leagues.services.revisions import league_revisions, night_revisions
+from tracker.leagues.services.samples import create_sample_league
+from tracker.leagues.services.seasons import close_league, pending_in
+from tracker.leagues.urls import urlpatterns
+from tracker.models import Game, MatchResult, Organiser
+
+ROUTES = {route.name: route for route in urlpatterns[-1].url_patterns}
+READ_BY_ANYONE = {
+    *("league", "league-print", "league-export", "league-player", "league-games", "league-game"),
+    *("league-changes", "league-night", "league-plan"),
+}
+ACTIONS = (
+    *(
+        "",
+        "void",
+        "restore",
+        "approve",
+        "reject",
+        "swap",
+        "arrive",
+        "bye",
+        "leave",
+        "primary",
+        "close",
+        "cancel",
+    ),
+    *("plan", "drop", "add", "list", "save", "merge", "unmerge", "remove", "import", "replace", "invite"),
+    *("withdraw", "delete", "read"),
+)
+HOSTILE = '<b>"=1+1'
+
+
+def mid_season(club, size=1):
+    """Results of every kind, and an open night with games in play."""
+    import_sheet(club.league, read_results(as_csv(random_games(Random(1), list(NAMES), 6 * size))), club.by)
+    for number in range(size):
+        club.start(7)
+        club.finish()
+        results.enter(club.league, typed(("Red", number, 0), ("Blue", 1, 0), ("Gold", 2, 0), date=DAY), None)
+    tables = club.start([*NAMES, *(f"Player {number}" for number in range(8 * size - 8))])
+    confirm(tables[0].match.game, 4, 3, 2, 1)
+    confirm(tables[0].match.game, 4, 3, 2, 9)
+    for table in tables[1:-1]:
+        start_play(table.match.game)
+    accounts.invite(club.by, club.league)
+
+
+def paths(club):
+    values = {"member_id": club.id("Red"), "number": club.night.number, "name": "standings.xlsx"}
+    values["match_id"] = club.tables()[0].match.pk
+    return {
+        name: reverse(
+            name, kwargs={"slug": club.league.slug} | {key: values[key] for key in route.pattern.converters}
+        )
+        for name, route in ROUTES.items()
+    }
+
+
+def everything_stored():
+    return [
+        list(model.objects.order_by("pk").values()) for model in apps.get_app_config("tracker").get_models()
+    ]
+
+
+def every_field(club):
+    red, waiting = club.id("Red"), MatchResult.objects.filter(status="waiting").first().pk
+    fields = {"result": waiting, "into": club.id("Mint"), "member": red, "leaver": red, "duplicate": red}
+    return fields | {"swap": [red, club.id("Blue")], "name": "Intruder", "reason": "x", "rounds": 2}
+
+
+def test_every_route_passes_through_the_access_module():
+    for route in [*urlpatterns[:-1], *ROUTES.values()]:
+        assert isinstance(route.callback.audience, Audience), route
+
+
+@pytest.mark.parametrize("who", ["stranger", "members' link holder", "another league's organiser"])
+def test_outsiders_read_only_public_pages_and_change_nothing(club, who):
+    mid_season(club)
+    client = Club("Other").client() if "organiser" in who else Client()
+    secrets = [club.league.members_token, club.league.invitations.get().token]
+    secrets += [token for tokens in Game.objects.values_list("play_token", "watch_token") for token in tokens]
+    if "holder" in who:
+        shown = client.get(f"/members/{club.league.members_token}/").text
+        assert [secret for secret in secrets[1:] if secret in shown] == []
+    refused, before, fields = 403 if "organiser" in who else 302, everything_stored(), every_field(club)
+    for name, path in paths(club).items():
+        response = client.get(path)
+        assert response.status_code == (200 if name in READ_BY_ANYONE else refused), path
+        assert [secret for secret in secrets if secret.encode() in response.content] == [], path
+        for action in ACTIONS:
+            response = client.post(path, fields | {"do": action})
+            assert response.status_code == refused, (path, action)
+            assert refused == 403 or response.url.startswith("/sign-in/")
+    assert everything_stored() == before
+
+
+def test_an_organiser_cannot_reach_another_leagues_rows_through_their_own(club):
+    mid_season(club)
+    other = Club("Other")
+    other.start(8)
+    client, fields, before = other.client(), every_field(club), everything_stored()
+    fields |= {"name": "", "invitation": club.league.invitations.get().pk}
+    for name, path in paths(club).items():
+        if ROUTES[name].pattern.converters.keys() & {"member_id", "match_id"}:
+            assert client.get(path.replace(club.url, other.url)).status_code == 404
+            for action in ACTIONS:
+                client.post(path.replace(club.url, other.url), fields | {"do": action})
+    for page, actions in (
+        ("organise/", ("approve", "reject")),
+        ("nights/1/", ("swap", "arrive", "leave")),
+        ("plan/", ("plan",)),
+        (f"roster/{other.id('Sage')}/", ("merge", "unmerge")),
+    ):
+        for action in actions:
+            assert client.post(other.url + page, fields | {"do": action}).status_code == 409
+    client.post(f"{other.url}organisers/", fields | {"do": "withdraw"})
+    assert everything_stored() == before
+
+
+def test_reading_changes_nothing_and_the_owner_may_read_everything(club, client):
+    mid_season(club)
+    client.force_login(Organiser.objects.create_superuser("Owner"))
+    before = everything_stored()
+    assert {client.get(path, follow=True).status_code for path in paths(club).values()} == {200}
+    assert everything_stored() == before
+
+
+@pytest.mark.parametrize("junk", ["", "x", "9" * 17, "9" * 40, "-1"])
+def test_junk_in_any_field_is_never_a_server_error(club, junk):
+    mid_season(club)
+    client = club.client()
+    fields = dict.fromkeys(
+        [*every_field(club), "organiser", "invitation", "carried", "next_night", "replacing"], junk
+    )
+    for path in paths(club).values():
+        for action in (
+            set(ACTIONS) - {"add", "arrive", "bye", "save"}
+            if junk == ""
+            else ("", "approve", "merge", "leave")
+        ):
+            assert client.post(path, fields | {"do": action}).status_code < 500
+    for path in ("games/{}/", "games/{}/result/", "players/{}/", "nights/{}/", "games/?page={}"):
+        assert client.get(club.url + path.format(junk)).status_code < 500
+
+
+def test_pages_make_a_fixed_number_of_queries(db):
+    counts = []
+    for size in (1, 4):
+        club = Club(f"Size {size}")
+        mid_season(club, size)
+        # As after a restart, so that no game is served from memory.
+        Game.objects.update(updated_at=club.league.created_at)
+        pages = paths(club) | {name: f"{club.url}export/{name}" for name in EXPORTS} | {"list": "/leagues/"}
+        counts.append({})
+        for who, client in (("organiser", club.client()), ("stranger", Client())):
+            for name, path in pages.items():
+                with CaptureQueriesContext(connection) as queries:
+                    client.get(path)
+                counts[-1][who, name] = len(queries)
+    assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_names_stay_text_on_every_page(db, closed):
+    club = Club(HOSTILE)
+    mid_season(club)
+    pages = paths(club)
+    results.void(club.league, club.tables()[-1].match.pk, club.by, HOSTILE)
+    club.edit("Red", name=HOSTILE)
+    if closed:
+        close_league(club.league, club.by, pending_in(club.roster).keys)
+    client = club.client()
+    for name, path in pages.items():
+        if name != "league-export":
+            text = client.get(path, follow=True).text
+            assert HOSTILE not in text, path
+            assert "&lt;b&gt;&quot;=1+1" in text, path
+
+
+def test_live_pages_answer_only_when_something_has_changed(club, client):
+    game = club.start(3)[0].match.game
+    key = str(club.night.pk)
+
+    def poll(path, revision):
+        return client.get(path, headers={"HX-Request": "true", "X-Revision": revision})
+
+    standings, board = league_revisions(["spring"])["spring"], night_revisions([key, "x"])[key]
+    assert poll(f"{club.url}nights/1/", str(board)).status_code == 204
+    start_play(game)
+    tap(game, "activate?seat=0&marker=C&turn=0")
+    assert poll(club.url, str(standings)).status_code == 204
+    fragment = poll(f"{club.url}nights/1/", str(board)).text
+    assert "Round 1, turn 1" in fragment
+    assert "<html" not in fragment
+    club.on_paper(club.tables()[0])
+    assert poll(club.url, str(standings)).status_code == 200
+
+
+def test_the_sample_league_is_marked_and_in_mid_season(db, client):
+    page = client.get(create_sample_league())
+    assert "Sample data. Standings, night 5" in page.text
+    assert "Next night:" in page.text
+    assert len(page.context["rows"]) == 11
+
+
+def test_settings_are_checked_and_a_change_of_scoring_is_public(club, client):
+    club.enter(("Red", 9, 0), ("Blue", 5, 0), ("Gold", 1, 0))
+    organiser, url = club.client(), f"{club.url}settings/"
+    fields = {name: value for name, value in organiser.get(url).context["form"].initial.items() if value}
+    refused = organiser.post(url, fields | {"time_zone": "Mars", "scale": "1,2", "best": 0})
+    assert set(refused.context["form"].errors) == {"time_zone", "scale", "best"}
+    organiser.post(url, fields | {"time_zone": "pacific/auckland", "scale": "10, 6, 3, 0 / 10, 5, 0"})
+    assert (club.points()["Red"], club.league.time_zone) == (10, "Pacific/Auckland")
+    club.league.changes.update(at="2026-03-04T20:00Z")
+    history = client.get(f"{club.url}changes/").text
+    assert "Spring organiser set the points to 10,6,3,0/10,5,0" in history
+    assert "5 Mar 2026, 09:00" in history
+
+
+def test_only_a_league_with_no_games_can_be_deleted(club):
+    club.enter(("Red", 9, 0), ("Blue", 5, 0), ("Gold", 1, 0))
+    for each, status in ((club, 200), (Club("Mistake"), 404)):
+        each.client().post(f"{each.url}settings/", {"do": "delete"})
+        assert Client().get(each.url).status_code == status

@@ -1,0 +1,106 @@
+"""Who may see and change a game. Every game view passes through here.
+
+A game has two links. The play link reads and writes; the watch link only reads, and never reveals the
+play link. Secrets go only to the phone that entered them.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+
+from tracker.games import browser
+from tracker.games.services.snapshots import Snapshot, snapshot_of
+from tracker.models import Game
+from tracker.models.tokens import TOKEN_PATTERN
+from tracker.rules.secrecy import Device, as_seen_by
+from tracker.rules.setup import Seat, Setup
+
+P = ParamSpec("P")
+
+_TOKEN = re.compile(TOKEN_PATTERN)
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """One request's view of a game. Pages read `setup`, from which others' secrets are gone."""
+
+    game: Game
+    snapshot: Snapshot
+    can_play: bool
+    device: str
+    phone: Device | None
+    setup: Setup
+
+    @classmethod
+    def to(cls, game: Game, snapshot: Snapshot, *, can_play: bool, device: str) -> "Visit":
+        phone = snapshot.phones.get(device) if can_play else None
+        setup = as_seen_by(snapshot.setup, phone, finished=snapshot.finished)
+        return cls(game, snapshot, can_play, device, phone, setup)
+
+    def at(self, snapshot: Snapshot) -> "Visit":
+        return Visit.to(self.game, snapshot, can_play=self.can_play, device=self.device)
+
+    @property
+    def token(self) -> str:
+        return self.game.play_token if self.can_play else self.game.watch_token
+
+    @property
+    def path(self) -> str:
+        return link_to(self.game, can_play=self.can_play)
+
+    @property
+    def stream(self) -> str:
+        return f"/live/{'play' if self.can_play else 'watch'}/{self.token}"
+
+    @property
+    def own_seat(self) -> Seat | None:
+        return self.setup.seat(self.phone.seat) if self.phone and self.phone.seat is not None else None
+
+
+GameView = Callable[Concatenate[HttpRequest, Visit, P], HttpResponse]
+LinkView = Callable[..., HttpResponse]
+
+
+def play_view(view: GameView[P]) -> LinkView:
+    """The view gets a Visit in place of the `token` of a play link."""
+    return _guard(view, can_play=True)
+
+
+def watch_view(view: GameView[P]) -> LinkView:
+    """The view gets a read-only Visit in place of the `token` of a watch link."""
+    return _guard(view, can_play=False)
+
+
+def link_to(game: Game, *, can_play: bool) -> str:
+    return reverse("game", args=[game.play_token]) if can_play else reverse("watch", args=[game.watch_token])
+
+
+def may_create_games(request: HttpRequest) -> bool:
+    return not settings.MIB_ORGANISERS_ONLY or request.user.is_authenticated
+
+
+def _guard(view: Callable[..., HttpResponse], *, can_play: bool) -> LinkView:
+    methods = ("GET", "HEAD", "POST") if can_play else ("GET", "HEAD")
+
+    @wraps(view)
+    def guarded(request: HttpRequest, token: str, **kwargs: object) -> HttpResponse:
+        if not _TOKEN.fullmatch(token):
+            raise Http404
+        try:
+            game = Game.objects.get(play_token=token) if can_play else Game.objects.get(watch_token=token)
+            if request.method not in methods:
+                return HttpResponse(status=405, headers={"Allow": ", ".join(methods)})
+            visit = Visit.to(game, snapshot_of(game), can_play=can_play, device=browser.device(request))
+            response = view(request, visit, **kwargs)
+        except Game.DoesNotExist:
+            raise Http404 from None
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return guarded

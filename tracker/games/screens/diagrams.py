@@ -1,0 +1,63 @@
+"""What the rules pages draw on the map, found by asking the rules."""
+
+from dataclasses import dataclass
+
+from tracker.games.screens.board import CivilianSpot, civilian_spot
+from tracker.rules import table
+from tracker.rules.missions.base import ROUNDS, Activation, Primary, Progress
+from tracker.rules.table import Civilian, Designation, Marker, Zone
+from tracker.rules.text import Refusal, Text, _
+
+EXAMPLE_ZONE = Zone.NW
+# From that zone: a Close marker, the Central one, the other Close one, then the Far ones.
+_WALK = (Marker.N, Marker.C, Marker.W, Marker.E, Marker.S)
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """`figure` is empty for a marker that plays no part."""
+
+    marker: Marker
+    figure: str
+    note: Text
+
+
+def marker_captions(primary: Primary) -> list[Caption]:
+    """Each marker's step in a mission of steps, or else its points and, if it must wait, its round."""
+    captions, walked = [], Progress()
+    for marker in _WALK:
+        role = table.designation(EXAMPLE_ZONE, marker)
+        move = Activation(marker, role, 1)
+        if step := primary.step(walked, move):
+            walked = primary.activate(walked, move)
+            captions.append(Caption(marker, str(step), role.label))
+        else:
+            captions.append(_points_caption(primary, marker, role))
+    return captions
+
+
+def scatter_rings() -> list[tuple[int, list[tuple[int, CivilianSpot]]]]:
+    """For each Civilian, the distance and the spot that each last digit gives."""
+    digits = range(table.SCATTER_DIRECTIONS)
+    return [
+        (
+            table.SCATTER_DISTANCE[civilian],
+            [(digit, civilian_spot(civilian, table.scatter_direction(10 + digit))) for digit in digits],
+        )
+        for civilian in Civilian
+    ]
+
+
+def _points_caption(primary: Primary, marker: Marker, role: Designation) -> Caption:
+    points = {}
+    for round in range(1, ROUNDS + 1):
+        try:
+            scored = primary.activate(Progress(), Activation(marker, role, round)).scored
+        except Refusal:
+            continue
+        points[round] = sum(objective.points for objective, _round in scored)
+    if not any(points.values()):
+        return Caption(marker, "", role.label)
+    first = min(points)
+    note = role.label if len(points) == ROUNDS else _("Round %(round)d", round=first)
+    return Caption(marker, f"+{points[first]}", note)

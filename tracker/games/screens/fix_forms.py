@@ -1,0 +1,108 @@
+"""The forms that describe one fix. They only lay fields out: `services.drafts` checks the values."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy
+
+from tracker.games.services.drafts import event_code, possible_events
+from tracker.rules.events import Activate, Count, EndGame, Event, Interact, SetStatus
+from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.setup import SLOTS, Adjustment, Seat, Setup
+from tracker.rules.table import Zone
+from tracker.rules.text import Text, _
+
+_PLAYER_FIELDS = ("name", "army", "secondary", "zone", "initiative_slot")
+
+
+class FixForm(forms.Form):
+    def __init__(self, initial: dict[str, Any]) -> None:
+        super().__init__(initial=initial, label_suffix="", use_required_attribute=False)
+
+
+class EventForm(FixForm):
+    what = forms.ChoiceField(label=gettext_lazy("What happened"))
+    seat = forms.ChoiceField(label=gettext_lazy("Player"))
+    trooper = forms.CharField(label=gettext_lazy("Trooper (optional)"))
+    slowpoke = forms.BooleanField(label=gettext_lazy("The marker was activated by a Slowpoke"))
+    special = forms.BooleanField(label=gettext_lazy("The Civilian was beaten with the Special"))
+
+    def __init__(self, setup: Setup, seat: int, event: Event | None) -> None:
+        known = {name: getattr(event, name) for name in self.base_fields if hasattr(event, name)}
+        super().__init__({"seat": seat, "what": event and event_code(event), **known})
+        self.fields["what"].widget.choices = [
+            (event_code(each), _event_label(each)) for each in possible_events(seat)
+        ]
+        self.fields["seat"].widget.choices = [(each.number, each.name) for each in setup.in_turn_order()]
+        if not PRIMARIES[setup.primary].notes_slowpokes:
+            del self.fields["slowpoke"]
+
+
+class PlayerForm(FixForm):
+    name = forms.CharField(label=gettext_lazy("Name"))
+    secondary = forms.ChoiceField(
+        label=gettext_lazy("Secondary"),
+        choices=[(slug, mission.name) for slug, mission in SECONDARIES.items()],
+    )
+    zone = forms.ChoiceField(
+        label=gettext_lazy("Zone (swaps with whoever has it)"),
+        choices=[(zone.value, zone.value) for zone in Zone],
+    )
+    initiative_slot = forms.ChoiceField(
+        label=gettext_lazy("Initiative Slot (swaps likewise)"), choices=[(slot, slot) for slot in SLOTS]
+    )
+    army = forms.CharField(label=gettext_lazy("Army"))
+
+    def __init__(self, seat: Seat) -> None:
+        super().__init__({name: getattr(seat, name) for name in _PLAYER_FIELDS})
+
+
+def _changes_up_to(limit: int) -> list[tuple[int, str]]:
+    return [(change, f"{change:+}" if change else "0") for change in range(limit, -limit - 1, -1)]
+
+
+class AdjustmentForm(FixForm):
+    primary = forms.ChoiceField(label=gettext_lazy("Primary points"), choices=_changes_up_to(MAX_PRIMARY))
+    secondary = forms.ChoiceField(
+        label=gettext_lazy("Secondary points"), choices=_changes_up_to(MAX_SECONDARY)
+    )
+    reason = forms.CharField(label=gettext_lazy("Reason"))
+
+    def __init__(self, seat: Seat) -> None:
+        adjustment = seat.adjustment or Adjustment()
+        super().__init__({name: getattr(adjustment, name) for name in self.base_fields})
+
+
+class PrimaryForm(FixForm):
+    primary = forms.ChoiceField(
+        label=gettext_lazy("Primary"), choices=[(slug, mission.name) for slug, mission in PRIMARIES.items()]
+    )
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__({"primary": setup.primary})
+
+
+def changed_fields(submitted: QueryDict, setup: Setup) -> dict[str, str]:
+    """One fix. A player's unchanged fields are left out, so that it cannot undo another phone's fix."""
+    fields = {name: str(value) for name, value in submitted.items() if name not in ("fix", "open")}
+    seats = {str(seat.number): seat for seat in setup.seats}
+    if fields["op"] == "player" and (seat := seats.get(fields.get("seat", ""))):
+        for name in _PLAYER_FIELDS:
+            if fields.get(name) == str(getattr(seat, name)):
+                del fields[name]
+    return fields
+
+
+def _event_label(event: Event) -> Text:
+    if isinstance(event, Activate):
+        return _("Activated %(marker)s", marker=event.marker.label)
+    if isinstance(event, Interact):
+        return _("Beat Civilian %(civilian)s", civilian=event.civilian)
+    if isinstance(event, SetStatus):
+        return _("Status: %(status)s", status=event.status.label)
+    if isinstance(event, EndGame):
+        whole = event.count is Count.EVERYTHING
+        return _("Game ended, counting everything") if whole else _("Game ended, counting complete rounds")
+    return _("The turn ended")

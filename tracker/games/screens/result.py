@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.http import HttpRequest
+
+from tracker.games.access import Visit, link_to, may_create_games
+from tracker.games.pages import Screen
+from tracker.games.screens.play import undo_context
+from tracker.games.screens.scoreboard import whereabouts
+from tracker.games.services import hooks
+from tracker.rules.scores import is_provisional, standings
+
+
+def result_screen(request: HttpRequest, visit: Visit) -> Screen:
+    snapshot = visit.snapshot
+    return Screen(
+        "result",
+        {
+            **standings_context(visit),
+            **undo_context(snapshot),
+            "title": whereabouts(snapshot),
+            "counted": [visit.setup.seat(p.seat) for p in snapshot.playing().players if not p.status.is_out],
+            "watch_path": link_to(visit.game, can_play=False),
+            "rematch_begun": any(entry.kind == "rematch" for entry in snapshot.entries),
+            "may_create": may_create_games(request),
+        },
+    )
+
+
+def standings_context(visit: Visit) -> dict[str, Any]:
+    state = visit.snapshot.playing()
+    table = standings(visit.setup, state)
+    return {
+        "state": state,
+        "table": table,
+        "winners": [row.score.seat for row in table if row.place == 1],
+        "provisional": is_provisional(visit.setup, state),
+        "league": hooks.league().league_note(visit.game) if visit.game.in_league else None,
+    }

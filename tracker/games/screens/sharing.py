@@ -1,0 +1,23 @@
+from functools import lru_cache
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from tracker.games.access import Visit, link_to
+from tracker.web.links import qr_svg, shareable_url
+
+# Drawing a QR code takes longer than the rest of a page.
+_qr = lru_cache(maxsize=256)(qr_svg)
+
+
+def share_links(request: HttpRequest, visit: Visit) -> dict[str, Any]:
+    join = shareable_url(request, reverse("join", args=[visit.token]))
+    watch = shareable_url(request, link_to(visit.game, can_play=False))
+    return {
+        "join_url": join,
+        "join_qr": _qr(join, gettext("QR code to join this game")),
+        "watch_url": watch,
+        "watch_qr": _qr(watch, gettext("QR code to watch this game")),
+    }

@@ -1,0 +1,78 @@
+"""Everything that a phone can ask of a game, by name, and when it may."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from tracker.games.services.actions import aids, corrections, phones, play, result, setup
+from tracker.games.services.actions.base import Action
+
+
+class When(Enum):
+    SET_UP = auto()
+    PLAY = auto()
+    UNCONFIRMED = auto()
+    # Also once the result is confirmed, if the game's league allows it.
+    STARTED = auto()
+    ALWAYS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    action: Action
+    when: When
+
+
+_BY_TIME: dict[When, dict[str, Action]] = {
+    When.SET_UP: {
+        "stage": setup.go_to_stage,
+        "rename": setup.rename,
+        "add-player": setup.add_player,
+        "remove-player": setup.remove_player,
+        "scatter": setup.scatter,
+        "primary": setup.choose_primary,
+        "secondary": setup.choose_secondary,
+        "note": setup.note_value,
+        "roll": setup.roll,
+        "dice": setup.enter_dice,
+        "choose": setup.answer_choice,
+        "restart": setup.restart_initiative,
+        "zone": setup.assign_zone,
+        "slot": setup.assign_slot,
+        "deployed": setup.mark_deployed,
+        "strategic": setup.declare_strategic_use,
+        "withdraw": setup.withdraw_strategic_use,
+        "evo": setup.set_evo,
+    },
+    When.PLAY: {
+        "activate": play.activate,
+        "interact": play.interact,
+        "status": play.set_status,
+        "end-turn": play.end_turn,
+        "end-game": play.end_game,
+        "undo": play.undo,
+        "redo": play.redo,
+        "back-to-setup": play.back_to_setup,
+        "effect": aids.add_effect,
+        "remove-effect": aids.remove_effect,
+        "tokens": aids.change_tokens,
+        "pause": aids.pause_clock,
+        "resume": aids.resume_clock,
+        "closing": aids.set_closing_time,
+        "survivors": result.give_survivors,
+    },
+    When.UNCONFIRMED: {
+        "army": setup.name_army,
+        "army-code": setup.paste_army_code,
+        "points": setup.set_points_limit,
+        "civilians": setup.set_civilians,
+        "slowpokes": setup.note_slowpokes,
+    },
+    When.STARTED: {"confirm": result.confirm, "unconfirm": result.unconfirm, "correct": corrections.correct},
+    When.ALWAYS: {
+        "take-seat": phones.take_seat,
+        "new-link": phones.replace_link,
+        "rematch": phones.announce_rematch,
+    },
+}
+
+ACTIONS = {name: Offer(action, when) for when, named in _BY_TIME.items() for name, action in named.items()}

@@ -1,0 +1,31 @@
+"""Applying a draft of corrections, all together or not at all."""
+
+from dataclasses import replace
+
+from tracker.games.services.actions.base import Ask, Change
+from tracker.games.services.drafts import read_draft
+from tracker.rules.text import Refusal, _
+from tracker.rules.timeline import Op
+
+
+def correct(ask: Ask) -> Change:
+    corrections = [
+        entry for entry in ask.missed() if entry.kind == "correct" or (entry.is_edit and entry.kind != Op.ADD)
+    ]
+    if corrections:
+        raise ask.overtaken(
+            "overtaken", _("The log has just been changed. Check the preview again."), corrections[-1]
+        )
+    draft = read_draft(ask.snapshot, ask.params.values.get("fix", ()))
+    if not draft.steps:
+        raise Refusal("nothing-to-do", _("There is nothing to change."))
+    if draft.review.conflicts:
+        problem = draft.review.conflicts[0].refusal
+        raise Refusal(
+            problem.code, _("That would make another entry illegal. %(problem)s", problem=problem.message)
+        )
+    if draft.review.fingerprint != ask.params.raw("expect"):
+        raise Refusal(
+            "overtaken", _("Play has moved on, and this now changes other points. Check the preview again.")
+        )
+    return Change(replace(draft.setup, confirmed=False), draft.edits)

@@ -1,0 +1,102 @@
+"""Creating games, and moving them in and out as records."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from tracker.formats.record import Record
+from tracker.formats.record_writer import write_record
+from tracker.games.services import storage
+from tracker.games.services.commands import Command, execute
+from tracker.games.services.results import write_result
+from tracker.games.services.snapshots import snapshot_of
+from tracker.games.services.storage import LogEntry
+from tracker.models import Game, Phone, Result
+from tracker.models.tokens import derived_token
+from tracker.rules.events import Event
+from tracker.rules.preparing import new_setup
+from tracker.rules.setup import Setup
+from tracker.rules.timeline import Op
+
+
+@transaction.atomic
+def create_game(setup: Setup, events: Sequence[tuple[Event, datetime | None]] = (), **columns: Any) -> Game:
+    """`columns` are further Game fields, such as `in_league` or `sample`."""
+    game = Game.objects.create(revision=len(events), **storage.game_columns(setup), **columns)
+    player_ids = storage.write_seats(game.pk, setup, (), {})
+    entries = [LogEntry(seq, Op.ADD, at, event=event) for seq, (event, at) in enumerate(events, 1)]
+    storage.write_entries(game.pk, entries, player_ids)
+    return game
+
+
+@transaction.atomic
+def rematch(game: Game, device: str = "") -> Game:
+    """The next game of the same players. Every phone that asks gets the same one, until that has ended."""
+    played = snapshot_of(Game.objects.select_for_update().get(pk=game.pk))
+    token = derived_token(game.play_token, "rematch")
+    while following := Game.objects.filter(play_token=token).first():
+        if not snapshot_of(following).finished:
+            return following
+        token = derived_token(token, "rematch")
+    execute(game.pk, Command.parse("rematch", device=device))
+    following = create_game(_rematch_setup(played.setup), play_token=token, sample=game.sample)
+    seats: dict[int | None, int] = {seat.number: number for number, seat in enumerate(played.setup.seats)}
+    Phone.objects.bulk_create(
+        Phone(game=following, number=phone.number, device=key, seat=seats.get(phone.seat))
+        for key, phone in played.phones.items()
+    )
+    return following
+
+
+def _rematch_setup(played: Setup) -> Setup:
+    """The same players, armies and settings, with everything else to be chosen again."""
+    setup = replace(
+        new_setup([seat.name for seat in played.seats]),
+        points_limit=played.points_limit,
+        civilian_ph=played.civilian_ph,
+        civilian_wip=played.civilian_wip,
+        civilian_bs=played.civilian_bs,
+    )
+    for number, seat in enumerate(played.seats):
+        setup = setup.with_seat(number, army=seat.army, army_id=seat.army_id)
+    return setup
+
+
+def record_of(game: Game) -> Record:
+    snapshot = snapshot_of(game)
+    results = Result.objects.filter(game=game).order_by("-version").values_list("confirmed_at", flat=True)
+    return Record(
+        snapshot.setup,
+        tuple((item.event, item.at) for item in snapshot.timeline.live),
+        snapshot.playing(),
+        game.uid,
+        game.created_at,
+        results.first() if snapshot.setup.confirmed else None,
+        game.sample,
+    )
+
+
+def same_contents(game: Game, record: Record) -> bool:
+    return snapshot_of(game).state is not None and write_record(record_of(game)) == write_record(record)
+
+
+def import_record(record: Record, *, as_copy: bool = False) -> tuple[Game, bool]:
+    """The record's game and whether it was added. A known id adds nothing, unless a copy is asked for."""
+    uid = uuid.uuid4() if as_copy or record.uid is None else record.uid
+    created_at = record.created_at or timezone.now()
+    try:
+        with transaction.atomic():
+            game = create_game(
+                record.setup, record.events, uid=uid, created_at=created_at, sample=record.sample
+            )
+            if record.confirmed_at:
+                write_result(snapshot_of(game), record.confirmed_at)
+    except IntegrityError:
+        # Left to the id's constraint, which also catches one file sent twice at once.
+        return Game.objects.get(uid=uid), False
+    return game, True

@@ -1,0 +1,33 @@
+"""Writing a game's confirmed Result."""
+
+from datetime import datetime
+
+from tracker.games.services.snapshots import Snapshot
+from tracker.models import Result, ResultLine
+from tracker.rules.scores import standings
+
+
+def write_result(snapshot: Snapshot, confirmed_at: datetime) -> Result:
+    state = snapshot.playing()
+    result = Result.objects.create(
+        game_id=snapshot.game_id,
+        version=Result.objects.filter(game_id=snapshot.game_id).count() + 1,
+        primary=snapshot.setup.primary,
+        ended_early=state.ending is not None and state.ending.is_early,
+        confirmed_at=confirmed_at,
+    )
+    ResultLine.objects.bulk_create(
+        ResultLine(
+            result=result,
+            player_id=snapshot.player_ids[row.score.seat.number],
+            name=row.score.seat.name,
+            army=row.score.seat.army,
+            place=row.place,
+            primary_points=row.score.primary,
+            secondary_points=row.score.secondary,
+            surviving_points=row.score.surviving_points,
+            conceded=row.score.finish.conceded,
+        )
+        for row in standings(snapshot.setup, state)
+    )
+    return result

@@ -1,0 +1,44 @@
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+
+from tracker.games.screens.board import GEOMETRY
+from tracker.rules.clock import clock_face
+
+register = template.Library()
+
+
+@register.simple_tag
+def table_geometry() -> dict[str, Any]:
+    return GEOMETRY
+
+
+@register.simple_tag(takes_context=True)
+def field(
+    context: template.Context, actions: str, name: str, value: object = None, seat: int | None = None
+) -> str:
+    """An input's name and value. After a refusal on a page with no script, the value is what was typed."""
+    refused, invalid = context.get("refused"), False
+    if refused and refused.action in actions.split() and refused.params.optional_number("seat") == seat:
+        # A fragment leaves the typed text where it is, and must still say what is stored.
+        value = refused.params.raw(name) if context.get("stamp") and name in refused.params else value
+        invalid = context["refusal"].field == name
+    attributes = 'name="{}" value="{}" autocomplete="off"' + (' aria-invalid="true"' if invalid else "")
+    return format_html(attributes, name, "" if value is None else value)
+
+
+@register.filter
+def face(time: timedelta | None) -> str:
+    return "–" if time is None else clock_face(time)
+
+
+@register.filter
+def seconds(time: timedelta) -> int:
+    return int(time.total_seconds())
+
+
+@register.filter
+def minutes(time: timedelta) -> int:
+    return round(time.total_seconds() / 60)

@@ -1,0 +1,82 @@
+"""The pages of one game."""
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from tracker.games import browser
+from tracker.games.access import Visit, play_view, watch_view
+from tracker.games.pages import Screen, respond
+from tracker.games.screens.history import log_screen
+from tracker.games.screens.play import play_screen
+from tracker.games.screens.result import result_screen
+from tracker.games.screens.setup import notes_screen, setup_screen
+from tracker.games.screens.sharing import share_links
+from tracker.games.screens.watch import watch_screen
+from tracker.games.services.commands import Command, execute
+from tracker.models.tokens import derived_token
+from tracker.rules.preparing import reached_stages
+from tracker.rules.setup import Stage
+from tracker.web.links import shareable_url
+
+
+@play_view
+def game(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Wherever the group is."""
+    return respond(request, visit, lambda now: _current_screen(request, now))
+
+
+@play_view
+def setup_step(request: HttpRequest, visit: Visit, step: str) -> HttpResponse:
+    """An earlier step, which one phone can look at without taking the others there."""
+    if step not in list(Stage):
+        raise Http404
+
+    def screen(now: Visit) -> Screen:
+        revisiting = step in reached_stages(now.setup)
+        return setup_screen(now, Stage(step)) if revisiting else _current_screen(request, now)
+
+    return respond(request, visit, screen)
+
+
+@play_view
+def join(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return respond(request, visit, lambda _now: Screen("join", {}))
+
+
+@play_view
+def share(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return respond(request, visit, lambda now: Screen("share", share_links(request, now)))
+
+
+@play_view
+def notes(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return respond(request, visit, notes_screen)
+
+
+@play_view
+def log(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return respond(request, visit, log_screen)
+
+
+@play_view
+@require_POST
+def replace_link(request: HttpRequest, visit: Visit) -> HttpResponse:
+    which = "watch" if request.POST.get("link") == "watch" else "play"
+    execute(visit.game.pk, Command.parse(f"new-link?link={which}", device=visit.device))
+    token = derived_token(visit.token, visit.device) if which == "play" else visit.token
+    response = HttpResponseRedirect(reverse("share", args=[token]), status=303)
+    browser.remember(request, response, token)
+    return response
+
+
+@watch_view
+def watch(request: HttpRequest, visit: Visit) -> HttpResponse:
+    preview = shareable_url(request, reverse("card", args=[visit.token]))
+    return respond(request, visit, lambda now: watch_screen(now, preview))
+
+
+def _current_screen(request: HttpRequest, visit: Visit) -> Screen:
+    if visit.setup.stage is not Stage.PLAY:
+        return setup_screen(visit, visit.setup.stage)
+    return result_screen(request, visit) if visit.snapshot.finished else play_screen(visit)

@@ -1,0 +1,92 @@
+"""The home page, and the ways to start a game."""
+
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from tracker.games import browser
+from tracker.games.access import Visit, link_to, may_create_games, play_view
+from tracker.games.screens.scoreboard import whereabouts
+from tracker.games.services import games
+from tracker.games.services.snapshots import Snapshot, snapshots_of
+from tracker.models import Game
+from tracker.rules.names import tidy
+from tracker.rules.preparing import go_to, new_setup
+from tracker.rules.setup import MAX_PLAYERS, Stage
+from tracker.rules.text import Refusal, Text
+
+
+@dataclass(frozen=True, slots=True)
+class ListedGame:
+    game: Game
+    path: str
+    can_play: bool
+    names: list[tuple[int, str]]
+    where: Text
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    return _home_page(request, [""] * MAX_PLAYERS)
+
+
+@never_cache
+def new_game(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return HttpResponseRedirect(reverse("home"))
+    require_creator(request)
+    typed = request.POST.getlist("name")
+    try:
+        setup = new_setup([name for name in typed if tidy(name)])
+    except Refusal as refusal:
+        return _home_page(request, (typed + [""] * MAX_PLAYERS)[:MAX_PLAYERS], refusal)
+    return open_game(
+        request, games.create_game(go_to(setup, Stage.QUICK) if "quick" in request.POST else setup)
+    )
+
+
+@require_POST
+def forget_game(request: HttpRequest) -> HttpResponse:
+    response = HttpResponseRedirect(reverse("home"), status=303)
+    for game in browser.listed_games(request):
+        if str(game.uid) == request.POST.get("game"):
+            browser.forget(request, response, game)
+    return response
+
+
+@play_view
+@require_POST
+def rematch(request: HttpRequest, visit: Visit) -> HttpResponse:
+    require_creator(request)
+    return open_game(request, games.rematch(visit.game, visit.device))
+
+
+def require_creator(request: HttpRequest) -> None:
+    if not may_create_games(request):
+        raise PermissionDenied(gettext("On this site only organisers can start games."))
+
+
+def open_game(request: HttpRequest, game: Game) -> HttpResponse:
+    response = HttpResponseRedirect(link_to(game, can_play=True), status=303)
+    browser.remember(request, response, game.play_token)
+    return response
+
+
+def _home_page(request: HttpRequest, names: list[str], refusal: Refusal | None = None) -> HttpResponse:
+    held = browser.listed_games(request)
+    snapshots = snapshots_of(list(held))
+    listed = [_listed(game, snapshots[game.pk], held[game]) for game in held if game.pk in snapshots]
+    context = {"games": listed, "names": names, "refusal": refusal, "may_create": may_create_games(request)}
+    return render(request, "games/home.html", context, status=400 if refusal else 200)
+
+
+def _listed(game: Game, snapshot: Snapshot, can_play: bool) -> ListedGame:
+    names = [(seat.number, seat.name) for seat in snapshot.setup.seats]
+    return ListedGame(game, link_to(game, can_play=can_play), can_play, names, whereabouts(snapshot))

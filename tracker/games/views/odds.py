@@ -1,0 +1,130 @@
+"""The odds: a page of their own, and a panel for the play page."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.text import format_lazy
+from django.utils.translation import gettext, gettext_lazy
+from django.views.decorators.http import require_safe
+
+from tracker.rules import odds
+from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.missions.base import Primary
+from tracker.rules.missions.secondary import Secondary
+from tracker.rules.setup import DEFAULT_CIVILIAN
+
+ORDERS = (1, 2, 3)
+USUAL_ATTRIBUTES = range(8, 18)
+TYPICAL_ATTRIBUTE = 13
+
+
+def _number(label: Any, initial: int | None, low: int = -20, high: int = 40) -> forms.IntegerField:
+    message = format_lazy(gettext_lazy("Needs a whole number, {low} to {high}."), low=low, high=high)
+    messages = dict.fromkeys(("required", "invalid", "min_value", "max_value"), message)
+    return forms.IntegerField(
+        label=label, min_value=low, max_value=high, initial=initial, error_messages=messages
+    )
+
+
+class OddsForm(forms.Form):
+    value = _number(gettext_lazy("Trooper"), TYPICAL_ATTRIBUTE)
+    dice = _number(gettext_lazy("Dice"), 1, low=1, high=6)
+    civilian = _number(gettext_lazy("Civilian"), DEFAULT_CIVILIAN["WIP"])
+
+
+class PanelForm(forms.Form):
+    primary = forms.ChoiceField(choices=[(slug, slug) for slug in PRIMARIES])
+    secondary = forms.ChoiceField(choices=[(slug, slug) for slug in SECONDARIES])
+    value = _number(gettext_lazy("Trooper"), TYPICAL_ATTRIBUTE)
+    civilian = _number(gettext_lazy("Civilian"), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`chance` is for one order. Where it is None, `instead` says why the roll cannot be made."""
+
+    label: str
+    chance: Fraction | None
+    instead: str = ""
+
+    @property
+    def percents(self) -> list[Decimal]:
+        return [] if self.chance is None else [odds.percent(odds.within(self.chance, n)) for n in ORDERS]
+
+
+@require_safe
+def odds_page(request: HttpRequest) -> HttpResponse:
+    form = _bound(OddsForm, request)
+    context: dict[str, object] = {"form": form, "orders": ORDERS, "defaults": DEFAULT_CIVILIAN}
+    if form.is_valid():
+        value, dice, civilian = (form.cleaned_data[name] for name in ("value", "dice", "civilian"))
+        strictest = min(PRIMARIES.values(), key=lambda primary: primary.outside_zone_mod)
+        context |= {
+            "by_orders": zip(ORDERS, Row("", odds.face_to_face(value, civilian, dice)).percents, strict=True),
+            "specials": [
+                _special_row(str(each.name), each, value, civilian) for each in SECONDARIES.values()
+            ],
+            "activations": _activation_rows(strictest, value),
+            "strictest": strictest,
+        }
+    return render(request, "games/odds/page.html", context)
+
+
+@require_safe
+def odds_panel(request: HttpRequest) -> HttpResponse:
+    form = _bound(PanelForm, request)
+    if not form.is_valid():
+        return render(request, "games/odds/panel.html", {"form": form}, status=400)
+    asked = form.cleaned_data
+    secondary = SECONDARIES[asked["secondary"]]
+    context = {
+        **asked,
+        "secondary": secondary,
+        "attributes": USUAL_ATTRIBUTES,
+        "orders": ORDERS,
+        "activations": _activation_rows(PRIMARIES[asked["primary"]], asked["value"]),
+        "interactions": _interaction_rows(secondary, asked["value"], asked["civilian"]),
+    }
+    return render(request, "games/odds/panel.html", context)
+
+
+def _bound(form: type[forms.Form], request: HttpRequest) -> forms.Form:
+    """A link need give only the values that it changes."""
+    return form({name: field.initial for name, field in form.base_fields.items()} | request.GET.dict())
+
+
+def _signed(mod: int) -> str:
+    return f"{mod:+}".replace("-", "−")
+
+
+def _activation_rows(primary: Primary, wip: int) -> list[Row]:
+    rows = [Row(gettext("Plain roll"), odds.activation(primary, wip))]
+    if primary.outside_zone_mod:
+        label = gettext("Deployed outside, %(mod)s") % {"mod": _signed(primary.outside_zone_mod)}
+        rows.append(Row(label, odds.activation(primary, wip, outside_zone=True)))
+    return rows
+
+
+def _interaction_rows(secondary: Secondary, value: int, civilian: int) -> list[Row]:
+    rows = [Row(gettext("Plain roll"), odds.interaction(secondary, value, civilian))]
+    for mod in secondary.usual_mods:
+        chance = odds.interaction(secondary, value, civilian, mod=mod)
+        rows.append(Row(f"{secondary.mod_from} {_signed(mod)}", chance))
+    if secondary.specialist_dice > 1:
+        rows.append(Row(gettext("Specialist"), odds.interaction(secondary, value, civilian, specialist=True)))
+    return [*rows, _special_row(gettext("Special"), secondary, value, civilian)]
+
+
+def _special_row(label: str, secondary: Secondary, value: int, civilian: int) -> Row:
+    if secondary.special_mod:
+        label = f"{label}, {_signed(secondary.special_mod)}"
+    instead = gettext("Needs %(attribute)s %(most)d or less") % {
+        "attribute": secondary.attribute,
+        "most": civilian,
+    }
+    return Row(label, odds.special_interaction(secondary, value, civilian), instead)

@@ -1,0 +1,86 @@
+"""Downloading a game, and importing one."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+
+from tracker.formats.record import MAX_BYTES, Record
+from tracker.formats.record_reader import read_record
+from tracker.formats.record_writer import write_record
+from tracker.formats.score_report import result_rows
+from tracker.formats.spreadsheet import csv_bytes
+from tracker.games import browser
+from tracker.games.access import Visit, link_to, play_view, watch_view
+from tracker.games.services import games
+from tracker.games.views.home import open_game, require_creator
+from tracker.rules.scores import standings
+from tracker.rules.text import Refusal
+from tracker.web.downloads import download
+
+
+def import_game(request: HttpRequest) -> HttpResponse:
+    require_creator(request)
+    if request.method != "POST":
+        return _import_page(request)
+    upload = request.FILES.get("record")
+    content = upload.read(MAX_BYTES + 1) if upload else request.POST.get("copy", "").encode()
+    if not upload and not content:
+        return _import_page(request, 400, refusal=gettext("Choose a game record first."))
+    try:
+        record = read_record(content)
+    except Refusal as refusal:
+        return _import_page(request, 400, refusal=refusal)
+
+    game, added = games.import_record(record, as_copy=not upload)
+    if not added:
+        # Having the file gives no right to the game, so the link is shown only to a browser that has it.
+        can_play = browser.listed_games(request).get(game)
+        return _import_page(
+            request,
+            known=True,
+            same=games.same_contents(game, record),
+            path=None if can_play is None else link_to(game, can_play=can_play),
+            table=standings(record.setup, record.state),
+            copy=write_record(record, compact=True).decode(),
+        )
+    if record.skipped:
+        text = gettext("Imported, without some details that do not affect the score. %(first)s")
+        messages.warning(request, text % {"first": " ".join(map(str, record.skipped[:3]))})
+    return open_game(request, game)
+
+
+def _import_page(request: HttpRequest, status: int = 200, **context: Any) -> HttpResponse:
+    return render(request, "games/import.html", context, status=status)
+
+
+def _record(request: HttpRequest, visit: Visit) -> HttpResponse:
+    record = _started(visit)
+    return download(write_record(record), _filename(visit, "json"), "application/json")
+
+
+def _csv(request: HttpRequest, visit: Visit) -> HttpResponse:
+    record = _started(visit)
+    # The letter keeps a spreadsheet from reading an id such as 12e45678 as a number.
+    rows = result_rows(record.setup, record.state, f"G{visit.game.uid.hex[:8]}", _date(visit))
+    return download(csv_bytes(rows), _filename(visit, "csv"), "text/csv; charset=utf-8")
+
+
+def _started(visit: Visit) -> Record:
+    if visit.snapshot.state is None:
+        raise Http404
+    return games.record_of(visit.game)
+
+
+def _date(visit: Visit) -> str:
+    return (visit.setup.started_at or visit.game.created_at).date().isoformat()
+
+
+def _filename(visit: Visit, extension: str) -> str:
+    return f"mib-{_date(visit)}-{'-'.join(seat.name for seat in visit.setup.seats)}.{extension}"
+
+
+play_record, watch_record = play_view(_record), watch_view(_record)
+play_csv, watch_csv = play_view(_csv), watch_view(_csv)

@@ -1,0 +1,112 @@
+"""The story of a game and its result card, both under the watch link."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import get_language
+
+from tracker.formats.result_card import result_card
+from tracker.games.access import Visit, watch_view
+from tracker.games.screens.board import board
+from tracker.games.screens.turn_chart import turn_chart
+from tracker.rules.clock import Clock, clock_face, read_clock
+from tracker.rules.events import Activate
+from tracker.rules.play import Replay, State
+from tracker.rules.scores import standings
+from tracker.rules.sentences import describe_event
+from tracker.rules.setup import Seat, Setup
+from tracker.rules.story import headline, moments, points_by_turn
+from tracker.web.links import shareable_url
+
+
+@dataclass(frozen=True, slots=True)
+class TimeRow:
+    """`share` is a percentage of the slowest player's time. A turn with no known time is an empty string."""
+
+    seat: Seat
+    total: str
+    share: int
+    turns: list[str]
+
+
+@watch_view
+def story(request: HttpRequest, visit: Visit) -> HttpResponse:
+    setup, replay = visit.setup, visit.snapshot.replay
+    context: dict[str, object] = {
+        "visit": visit,
+        "headline": headline(setup, visit.snapshot.state),
+        "card_url": shareable_url(request, reverse("card", args=[visit.token])),
+    }
+    if replay is None:
+        return render(request, "games/story/page.html", context)
+    context |= _replay_step(visit, replay, request.GET.get("step", ""))
+    if request.headers.get("HX-Target") == "replay":
+        return render(request, "games/story/replay.html", context)
+    state = replay.state
+    clock = read_clock(setup, visit.snapshot.timeline, state, timezone.now())
+    totals = points_by_turn(setup, state)
+    context |= {
+        "state": state,
+        "standings": standings(setup, state),
+        "chart": turn_chart(setup, state),
+        "turns": [
+            (state.round_of(turn), state.player_of(turn), [line[turn + 1] for line in totals.values()])
+            for turn in range(state.turn + 1)
+        ],
+        "time_rows": _time_rows(setup, state, clock),
+        "time_total": clock_face(clock.total),
+        "time_has_gaps": any(turn.used is None for turn in clock.turns),
+    }
+    return render(request, "games/story/page.html", context)
+
+
+@watch_view
+def card(request: HttpRequest, visit: Visit) -> HttpResponse:
+    # Every chat that previews the link asks for it, and drawing costs as much as dozens of taps.
+    memo, key = visit.snapshot.memo, ("card", get_language())
+    if key not in memo:
+        memo[key] = result_card(visit.setup, visit.snapshot.state, sample=visit.game.sample)
+    return HttpResponse(memo[key], content_type="image/png")
+
+
+def _replay_step(visit: Visit, replay: Replay, asked: str) -> dict[str, object]:
+    """A step that does not exist, as after an undo, gives the nearest that does."""
+    told = moments(visit.setup, replay, visit.snapshot.timeline.events)
+    last = len(told) - 1
+    try:
+        step = max(0, min(int(asked), last))
+    except ValueError:
+        step = 0
+    moment = told[step]
+    event = moment.event
+    return {
+        "moment": moment,
+        "step": step,
+        "last_step": last,
+        "previous_step": max(step - 1, 0),
+        "next_step": step + 1 if step < last else 0,
+        "sentence": describe_event(visit.setup, event, moment.state.active.name) if event else "",
+        "lit": event.marker if isinstance(event, Activate) else "",
+        "board": board(visit.setup, moment.state),
+    }
+
+
+def _time_rows(setup: Setup, state: State, clock: Clock) -> list[TimeRow]:
+    slowest = max(clock.used_by(player.seat) for player in state.players)
+    return [
+        TimeRow(
+            setup.seat(player.seat),
+            clock_face(clock.used_by(player.seat)),
+            round(100 * clock.used_by(player.seat) / slowest),
+            [
+                "" if turn.used is None else clock_face(turn.used)
+                for turn in clock.turns
+                if turn.seat == player.seat
+            ],
+        )
+        for player in state.players
+        if slowest
+    ]

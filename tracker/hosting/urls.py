@@ -1,0 +1,11 @@
+from django.urls import path
+
+from tracker.hosting import health, views
+
+urlpatterns = [
+    path("healthz", health.health, name="health"),
+    path("site/", views.site, name="site"),
+    path("site/backup/", views.backup, name="site-backup"),
+    path("site/games/<str:token>/", views.game, name="site-game"),
+    path("site/players/<int:member_id>/", views.member, name="site-member"),
+]

@@ -1,0 +1,1 @@
+"""A club season: organisers, rosters, nights, results and standings."""

@@ -1,0 +1,160 @@
+"""Who may do what in a league. Every league view passes through here.
+
+Anyone reads standings, results and the night board. The members' link may also submit a result for approval.
+A league's organisers, and the site's owner, do everything else.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext
+from django.views.decorators.http import require_http_methods
+
+from tracker.leagues.services import accounts
+from tracker.leagues.services.editing import refuse_if_closed
+from tracker.models import Invitation, League, Organiser
+from tracker.rules.text import Refusal
+
+View = Callable[..., HttpResponse]
+
+_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+class Audience(Enum):
+    """Kept on each view as `audience`, so that a test can find a route that has none."""
+
+    ANYONE = auto()
+    # Anyone reads, and only organisers post.
+    PUBLIC = auto()
+    LINK_HOLDERS = auto()
+    ORGANISERS = auto()
+    ANY_ORGANISER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class LeagueVisit:
+    """`organiser` is set only for someone who runs this league."""
+
+    league: League
+    organiser: Organiser | None = None
+
+    @property
+    def can_edit(self) -> bool:
+        return self.organiser is not None and not self.league.closed_at
+
+    @property
+    def by(self) -> Organiser:
+        if self.organiser is None:
+            raise PermissionDenied(gettext("Only this league's organisers can do that."))
+        return self.organiser
+
+
+def account_of(request: HttpRequest) -> Organiser | None:
+    return request.user if isinstance(request.user, Organiser) else None
+
+
+def organises(account: Organiser | None, league: League) -> bool:
+    return account is not None and (account.is_superuser or league.organisers.filter(pk=account.pk).exists())
+
+
+def may_invite_to_site(account: Organiser) -> bool:
+    return account.is_superuser
+
+
+def open_view(view: View) -> View:
+    return _marked(_page(view), Audience.ANYONE)
+
+
+def public_view(view: View) -> View:
+    return _league_view(view, Audience.PUBLIC)
+
+
+def organiser_view(view: View) -> View:
+    return _league_view(view, Audience.ORGANISERS)
+
+
+def editing_view(view: View) -> View:
+    """For organisers, while the league is open."""
+
+    @wraps(view)
+    def while_open(request: HttpRequest, visit: LeagueVisit, **arguments: Any) -> HttpResponse:
+        try:
+            refuse_if_closed(visit.league)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return redirect(visit.league)
+        return view(request, visit, **arguments)
+
+    return organiser_view(while_open)
+
+
+def account_view(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponse:
+        account = account_of(request)
+        return view(request, account) if account else redirect_to_login(request.get_full_path())
+
+    return _marked(_page(guarded), Audience.ANY_ORGANISER)
+
+
+def members_view(view: View) -> View:
+    """The link gives the same rights to everyone, even to an organiser who opens it."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, token: str) -> HttpResponse:
+        league = get_object_or_404(League, members_token=token)
+        with timezone.override(league.time_zone):
+            return view(request, LeagueVisit(league))
+
+    return _marked(_page(guarded), Audience.LINK_HOLDERS)
+
+
+def first_account_view(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, token: str) -> HttpResponse:
+        expected = accounts.first_account_token()
+        if expected is None:
+            return redirect("sign-in")
+        if not constant_time_compare(token, expected):
+            raise Http404
+        return view(request)
+
+    return _marked(_page(guarded), Audience.LINK_HOLDERS)
+
+
+def invitation_view(view: Callable[[HttpRequest, Invitation], HttpResponse]) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, token: str) -> HttpResponse:
+        return view(request, get_object_or_404(accounts.open_invitations(), token=token))
+
+    return _marked(_page(guarded), Audience.LINK_HOLDERS)
+
+
+def _league_view(view: View, audience: Audience) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+        league, account = get_object_or_404(League, slug=slug), account_of(request)
+        visit = LeagueVisit(league, account if organises(account, league) else None)
+        if not visit.organiser and (audience is Audience.ORGANISERS or request.method == "POST"):
+            if account is None:
+                return redirect_to_login(request.get_full_path())
+            raise PermissionDenied(gettext("Only this league's organisers can do that."))
+        with timezone.override(league.time_zone):
+            return view(request, visit, **arguments)
+
+    return _marked(_page(guarded), audience)
+
+
+def _marked(view: View, audience: Audience) -> View:
+    vars(view)["audience"] = audience
+    return view

@@ -1,0 +1,47 @@
+"""The one way into a league for writing."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.db.models import F, Q
+from django.utils import timezone
+
+from tracker.models import Game, League, Match
+from tracker.rules.text import Refusal, _
+from tracker.web.changes import announce
+
+
+@contextmanager
+def editing(league: League, *, games: bool = False) -> Iterator[None]:
+    """One transaction, in which `league` is locked and up to date. A closed league refuses.
+
+    With `games`, its unsettled games are locked too, and first: a tap takes its locks in that order.
+    """
+    with transaction.atomic():
+        if games:
+            live = Match.objects.filter(Q(night__closed=False) | Q(results__status="waiting"), league=league)
+            locked = Game.objects.select_for_update().filter(pk__in=live.values("game"))
+            list(locked.order_by("pk").values_list("pk"))
+        League.objects.filter(pk=league.pk).update(revision=F("revision") + 1)
+        league.refresh_from_db()
+        refuse_if_closed(league)
+        yield
+        announce()
+
+
+def refuse_if_closed(league: League) -> None:
+    if league.closed_at:
+        message = _("%(league)s is closed, so its results can no longer change.", league=league.name)
+        raise Refusal("league-closed", message)
+
+
+def out_of_date() -> Refusal:
+    return Refusal("out-of-date", _("That has changed since the page was loaded. Check it and try again."))
+
+
+def local_date(league: League, moment: datetime.datetime | None = None) -> datetime.date:
+    """The league's date at `moment`, or today."""
+    return timezone.localdate(moment, ZoneInfo(league.time_zone))

@@ -1,0 +1,64 @@
+"""Reading a game played elsewhere, from its record or its link, into a result to submit."""
+
+import re
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from tracker.formats.record_reader import read_record
+from tracker.leagues.services.editing import local_date
+from tracker.leagues.services.game_hooks import line_of
+from tracker.leagues.services.reading import Roster, Status
+from tracker.leagues.services.results import EnteredResult
+from tracker.models import Game, Result
+from tracker.models.tokens import TOKEN_PATTERN
+from tracker.rules.league.season import Entrant, Line
+from tracker.rules.scores import standings
+from tracker.rules.text import Refusal, _
+
+_TOKEN = re.compile(rf"\b{TOKEN_PATTERN}\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Linked:
+    """`result` is set only for a play link: a watch link gives no say over the game."""
+
+    typed: EnteredResult
+    result: Result | None
+
+
+def from_record(roster: Roster, content: bytes) -> EnteredResult:
+    record = read_record(content)
+    if not record.state.finished:
+        raise Refusal("not-finished", _("That game has not ended yet."))
+    lines = [
+        Line(Entrant(row.score.seat.name), row.score.finish, row.score.seat.army)
+        for row in standings(record.setup, record.state)
+    ]
+    date = local_date(roster.league, record.confirmed_at or record.created_at)
+    return EnteredResult(
+        lines, record.setup.primary, date, _unused(roster, record.uid.hex) if record.uid else ""
+    )
+
+
+def from_link(roster: Roster, link: str) -> Linked:
+    """The link is only looked up in this site's database, never fetched."""
+    tokens = _TOKEN.findall(link[:500])
+    game = Game.objects.filter(Q(play_token__in=tokens) | Q(watch_token__in=tokens)).first()
+    if game is None:
+        message = _("That is not the link of a game on this site. For another site's, send its game record.")
+        raise Refusal("unknown-game", message)
+    result = game.results.order_by("version").last()
+    if result is None or not game.confirmed:
+        raise Refusal("not-confirmed", _("Confirm that game's result first."))
+    lines = [line_of(played, Entrant(played.name)) for played in result.lines.all()]
+    date = local_date(roster.league, game.started_at or result.confirmed_at)
+    typed = EnteredResult(lines, result.primary, date, _unused(roster, game.uid.hex))
+    return Linked(typed, result if game.play_token in tokens else None)
+
+
+def _unused(roster: Roster, uid: str) -> str:
+    same = roster.league.matches.filter(Q(origin=uid) | Q(game__uid=uid))
+    if same.filter(Q(night__isnull=False) | Q(results__status__in=(Status.COUNTED, Status.WAITING))).exists():
+        raise Refusal("already-there", _("The league already has that game."))
+    return uid

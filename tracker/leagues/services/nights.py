@@ -1,0 +1,210 @@
+"""A club night, from who came to closing it."""
+
+import datetime
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from random import SystemRandom
+
+from tracker.leagues.services import results, table_games
+from tracker.leagues.services.editing import editing, out_of_date
+from tracker.leagues.services.plans import next_night_number, planned_round
+from tracker.leagues.services.reading import Roster, standings_of
+from tracker.leagues.services.roster import enrol
+from tracker.leagues.services.tables import Table, history_of, tables_of
+from tracker.models import League, Night, Organiser
+from tracker.rules.league.season import Entrant
+from tracker.rules.missions import PRIMARIES
+from tracker.rules.seating.history import FULL_TABLE, SMALL_TABLE, Round
+from tracker.rules.seating.latecomers import fit_in
+from tracker.rules.seating.plan import seat, seat_by_standing
+from tracker.rules.text import Refusal, _
+
+_RANDOM = SystemRandom()
+
+
+@dataclass(frozen=True, slots=True)
+class Arrivals:
+    """People ticked on the roster, and names typed in, which may be new."""
+
+    member_ids: Sequence[int] = ()
+    typed: Sequence[Entrant] = ()
+
+    def people(self, roster: Roster) -> list[Entrant]:
+        typed_ids = [person.id for person in enrol(roster, self.typed)]
+        here = roster.persons([*self.member_ids, *typed_ids])
+        return [person for person in roster.people if person in here]
+
+
+def start_night(
+    league: League,
+    arrivals: Arrivals,
+    date: datetime.date,
+    primary: str = "",
+    *,
+    prefer: int = FULL_TABLE,
+    by_standing: bool = False,
+    seed: int | None = None,
+) -> Night:
+    """Seat who came and make each table's game. With no `primary`, one of the least played is drawn."""
+    with editing(league):
+        if running := league.nights.filter(closed=False).first():
+            raise Refusal(
+                "night-open", _("Night %(number)d is still open. Close it first.", number=running.number)
+            )
+        roster = Roster(league)
+        people = arrivals.people(roster)
+        if by_standing:
+            league.plan = None
+            standing = [row.entrant for row in standings_of(roster).rows]
+            seating = seat_by_standing(people, standing, history_of(roster), prefer)
+        elif planned := planned_round(roster, people):
+            seating = planned
+        else:
+            league.plan = None
+            drawn = _RANDOM.getrandbits(32) if seed is None else seed
+            [seating] = seat(people, history_of(roster), prefer=prefer, seed=drawn)
+        primary = primary or _least_played(league)
+        night = league.nights.create(number=next_night_number(league), date=date, primary=primary)
+        if league.next_night and league.next_night <= date:
+            league.next_night = None
+        league.save(update_fields=["plan", "next_night"])
+        table_games.seat_at(night, [], seating)
+        return night
+
+
+def swap(night: Night, one_id: int, other_id: int) -> None:
+    with editing(night.league, games=True):
+        roster, tables = _tonight(night)
+        one, other = roster.person(one_id), roster.person(other_id)
+        first, second = _table_with(one, tables), _table_with(other, tables)
+        if first is second:
+            raise Refusal("same-table", _("Pick two players at different tables."))
+        table_games.reseat(first, [other if person is one else person for person in first.people])
+        table_games.reseat(second, [one if person is other else person for person in second.people])
+
+
+def add_latecomers(
+    night: Night, arrivals: Arrivals, movable: Collection[int], *, byes: bool = False
+) -> Round[Entrant]:
+    """Only the tables in `movable` (match ids) that have not started can change. Returns those that did."""
+    with editing(night.league, games=True):
+        late_ids = [person.id for person in arrivals.people(Roster(night.league))]
+        roster, tables = _tonight(night)
+        late = roster.persons(late_ids)
+        if not late:
+            raise Refusal("nobody", _("Tick or type who has arrived."))
+        if there := [person for table in tables for person in table.people if person in late]:
+            raise Refusal("already-seated", _("%(name)s is already here.", name=there[0].name))
+        changed = _fit(night, roster, tables, late, movable)
+        if len(changed.byes) > sum(table.match.bye for table in tables) and not byes:
+            raise Refusal("no-seat", _("No seat is free, and too few tables can be split to make one."))
+        return changed
+
+
+def remove_player(night: Night, member_id: int, movable: Collection[int]) -> Round[Entrant]:
+    """Someone left before play. If that leaves a table of two, those two are fitted in elsewhere."""
+    with editing(night.league, games=True):
+        roster, tables = _tonight(night)
+        leaver = roster.person(member_id)
+        table = _table_with(leaver, tables)
+        staying = [person for person in table.people if person is not leaver]
+        others = [other for other in tables if other is not table]
+        if table.match.bye:
+            table.match.delete()
+            return Round([], [])
+        if len(table.seats) > SMALL_TABLE:
+            table_games.reseat(table, staying)
+            if table.can_be_moved and any(other.match.bye for other in others):
+                return _fit(night, roster, tables_of(roster, night=night, void=False), [], {table.match.pk})
+            return Round([], [])
+        if None in table.seats.values():
+            raise Refusal("stranger-seated", _("This table has changed its own players. Void it instead."))
+        return _fit(night, roster, others, staying, movable, spare=table)
+
+
+def set_primary(night: Night, primary: str) -> None:
+    """For the night, and for each game that is not yet in play."""
+    with editing(night.league, games=True):
+        _roster, tables = _tonight(night)
+        night.primary = primary
+        night.save()
+        for table in tables:
+            if table.can_change and table.match.game_id:
+                table_games.command(table.match.game_id, "primary", value=primary)
+
+
+def close_night(
+    night: Night, by: Organiser | None, next_night: datetime.date | None, voiding: Collection[int] = ()
+) -> None:
+    """`voiding` are the match ids that the organiser saw without a result. A result since then is kept."""
+    league = night.league
+    with editing(league):
+        _roster, tables = _tonight(night)
+        for table in tables:
+            if table.pending:
+                if table.match.pk not in voiding:
+                    message = _(
+                        "Table %(number)d has no result. Enter it or void it.", number=table.match.table
+                    )
+                    raise Refusal("table-pending", message)
+                results.void(league, table.match.pk, by, str(_("No result when the night closed")))
+        night.closed = True
+        night.save()
+        league.next_night = next_night
+        league.save(update_fields=["next_night"])
+
+
+def cancel_night(night: Night) -> list[Entrant]:
+    """Take back a night in which nothing has been played. Returns who had come."""
+    with editing(night.league, games=True):
+        _tonight(night)
+        tables = tables_of(Roster(night.league), night=night)
+        if not all(table.unplayed for table in tables):
+            raise Refusal("night-started", _("A game has started, so this night can only be closed."))
+        for table in tables:
+            table_games.delete_table(table.match)
+        night.delete()
+        return [person for table in tables if not table.match.void for person in table.people]
+
+
+def _least_played(league: League) -> str:
+    played = list(league.nights.values_list("primary", flat=True))
+    return min(_RANDOM.sample(list(PRIMARIES), len(PRIMARIES)), key=played.count)
+
+
+def _tonight(night: Night) -> tuple[Roster, list[Table]]:
+    if not Night.objects.filter(pk=night.pk, closed=False).exists():
+        raise Refusal("night-closed", _("This night is closed."))
+    roster = Roster(night.league)
+    return roster, tables_of(roster, night=night, void=False)
+
+
+def _table_with(person: Entrant, tables: Sequence[Table]) -> Table:
+    table = next((table for table in tables if person in table.people), None)
+    if table is None:
+        raise out_of_date()
+    if not table.can_change:
+        message = _(
+            "%(name)s's game has started. They can concede in it, or you can void it.", name=person.name
+        )
+        raise Refusal("game-started", message)
+    return table
+
+
+def _fit(
+    night: Night,
+    roster: Roster,
+    tables: Sequence[Table],
+    waiting: Sequence[Entrant],
+    movable: Collection[int],
+    spare: Table | None = None,
+) -> Round[Entrant]:
+    """Seat `waiting` and tonight's byes. `spare` is an emptied table, whose printed code is used again."""
+    byes = [table for table in tables if table.match.bye]
+    for table in byes:
+        table.match.delete()
+    open_tables = [table for table in tables if table.can_be_moved and table.match.pk in movable]
+    before = [table.people for table in open_tables]
+    seating = fit_in([*(table.people[0] for table in byes), *waiting], before, history_of(roster))
+    table_games.seat_at(night, [*open_tables, spare] if spare else open_tables, seating)
+    return Round([people for people in seating.tables if people not in before], seating.byes)

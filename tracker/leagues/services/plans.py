@@ -1,0 +1,70 @@
+"""Nights planned ahead for a fixed field."""
+
+from collections.abc import Collection, Sequence
+from random import SystemRandom
+
+from django.db.models import Max
+
+from tracker.leagues.services.editing import editing
+from tracker.leagues.services.reading import Roster
+from tracker.leagues.services.tables import history_of, tables_of
+from tracker.models import League
+from tracker.rules.league.season import Entrant
+from tracker.rules.seating.history import Round
+from tracker.rules.seating.plan import seat
+
+
+def next_night_number(league: League) -> int:
+    return int(league.nights.aggregate(last=Max("number"))["last"] or 0) + 1
+
+
+def make_plan(league: League, member_ids: Sequence[int], rounds: int, prefer: int) -> None:
+    roster = Roster(league)
+    history = history_of(roster)
+    for table in tables_of(roster, results=None, void=False):
+        history.add(table.people)
+    # The search can take a second, so it runs before the league is locked.
+    seed = SystemRandom().getrandbits(32)
+    planned = seat(roster.persons(member_ids), history, rounds=rounds, prefer=prefer, seed=seed)
+    stored = [
+        {"tables": [[p.id for p in table] for table in each.tables], "byes": [p.id for p in each.byes]}
+        for each in planned
+    ]
+    with editing(league):
+        league.plan = {"first": next_night_number(league), "rounds": stored}
+        league.save(update_fields=["plan"])
+
+
+def drop_plan(league: League) -> None:
+    with editing(league):
+        league.plan = None
+        league.save(update_fields=["plan"])
+
+
+def upcoming(roster: Roster) -> dict[int, Round[Entrant]]:
+    """The planned nights still to come, by number; none if someone in the plan has been merged or removed."""
+    if not (plan := roster.league.plan):
+        return {}
+    people = {person.id: person for person in roster.people}
+    first = next_night_number(roster.league)
+    try:
+        return {
+            number: Round(
+                [[people[pk] for pk in table] for table in each["tables"]],
+                [people[pk] for pk in each["byes"]],
+            )
+            for number, each in enumerate(plan["rounds"], plan["first"])
+            if number >= first
+        }
+    except KeyError:
+        return {}
+
+
+def field_of(seating: Round[Entrant]) -> set[Entrant]:
+    return {person for table in seating.tables for person in table} | set(seating.byes)
+
+
+def planned_round(roster: Roster, people: Collection[Entrant]) -> Round[Entrant] | None:
+    """Tonight's planned seating, if exactly its field has come."""
+    seating = upcoming(roster).get(next_night_number(roster.league))
+    return seating if seating and field_of(seating) == set(people) else None

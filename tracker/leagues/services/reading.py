@@ -1,0 +1,150 @@
+"""A league's roster, results and standings, each in a fixed number of queries."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from fractions import Fraction
+from itertools import groupby
+from typing import Any
+from unicodedata import normalize
+
+from tracker.leagues.services.editing import out_of_date
+from tracker.models import League, MatchLine, MatchResult, Member
+from tracker.rules.league.points import parse_scale
+from tracker.rules.league.season import Entrant, Line, Outcome, Season
+from tracker.rules.league.standings import Award, Row, Standings, TieBreak, by_entrant, compute_standings
+from tracker.rules.names import name_key
+from tracker.rules.ranking import Finish
+
+Status = MatchResult.Status
+
+
+class Roster:
+    """A league's people. A merged member's id and name lead to the person they were merged into."""
+
+    def __init__(self, league: League) -> None:
+        self.league = league
+        self.load()
+
+    def load(self) -> None:
+        self.members = {member.pk: member for member in self.league.members.order_by("pk")}
+        self._named = {name_key(member.name): member for member in self.members.values()}
+        self._entrants = {
+            pk: Entrant(member.name, member.guest, member.dropped, pk)
+            for pk, member in self.members.items()
+            if member.merged_into_id is None
+        }
+        # Decomposed, so that É is listed with E.
+        self.people = sorted(self._entrants.values(), key=lambda each: normalize("NFD", name_key(each.name)))
+
+    def person(self, member_id: int) -> Entrant:
+        if member_id not in self.members:
+            # Readers take no lock, so someone may have joined since the roster was read.
+            late = self.league.members.filter(pk=member_id).first()
+            if late is None:
+                raise out_of_date()
+            self.members[member_id] = late
+            self._entrants[member_id] = Entrant(late.name, late.guest, late.dropped, member_id)
+        merged_into = self.members[member_id].merged_into_id
+        return self.person(merged_into) if merged_into else self._entrants[member_id]
+
+    def persons(self, member_ids: Iterable[int]) -> list[Entrant]:
+        return list(dict.fromkeys(map(self.person, member_ids)))
+
+    def member_named(self, name: str) -> Member | None:
+        return self._named.get(name_key(name))
+
+    def find(self, name: str) -> Entrant | None:
+        member = self.member_named(name)
+        return self.person(member.pk) if member else None
+
+    def similar(self, name: str) -> Entrant | None:
+        close = get_close_matches(name_key(name), self._named, 1, 0.8)
+        return self.find(close[0]) if close else None
+
+
+@dataclass(frozen=True, slots=True)
+class ResultVersion:
+    """One MatchResult. Its outcome's id is the match's."""
+
+    id: int
+    status: str
+    void: bool
+    outcome: Outcome
+
+    @property
+    def counts(self) -> bool:
+        return self.status == Status.COUNTED and not self.void
+
+
+def versions(roster: Roster, **where: Any) -> list[ResultVersion]:
+    """The league's results in the order they were played. `where` filters on MatchResult."""
+    lines = MatchLine.objects.filter(
+        result__match__league=roster.league, **{f"result__{field}": value for field, value in where.items()}
+    )
+    of_match = ("id", "void", "table", "night__number", "date")
+    of_result = ("result", "result__status", "result__mission", *(f"result__match__{f}" for f in of_match))
+    of_line = ("member", "army", "objective_points", "surviving_points", "conceded")
+    rows = lines.order_by("result", "pk").values_list(*of_result, *of_line)
+    found = []
+    for head, own in groupby(rows, lambda row: row[: len(of_result)]):
+        result_id, status, mission, match_id, void, table, night, date = head
+        played = tuple(
+            Line(roster.person(member), Finish(*figures), army)
+            for member, army, *figures in (row[len(of_result) :] for row in own)
+        )
+        outcome = Outcome(played, str(table or ""), str(night or ""), date, mission, match_id)
+        order = (date or datetime.date.min, night is None, night, table is None, table, match_id, result_id)
+        found.append((order, ResultVersion(result_id, status, void, outcome)))
+    return [version for _order, version in sorted(found, key=lambda pair: pair[0])]
+
+
+def standings_of(roster: Roster) -> Standings:
+    league = roster.league
+    outcomes = tuple(
+        version.outcome for version in versions(roster, status=Status.COUNTED, match__void=False)
+    )
+    if league.frozen:
+        return _thaw(league.frozen, roster, outcomes)
+    return compute_standings(Season(tuple(roster.people), outcomes), parse_scale(league.scale), league.best)
+
+
+def freeze(standings: Standings) -> dict[str, Any]:
+    return {
+        "awards": {
+            str(outcome.id): [[award.line.entrant.id, award.place, str(award.points)] for award in awards]
+            for outcome, awards in standings.awards.items()
+        },
+        "rows": [
+            {
+                "rank": row.rank,
+                "member": row.entrant.id,
+                "totals": [str(row.totals[0]), *row.totals[1:]],
+                "tie_break": row.tie_break,
+                "counted": sorted(award.outcome.id for award in row.counted),
+            }
+            for row in standings.rows
+        ],
+    }
+
+
+def frozen_awards(league: League, outcome: Outcome) -> tuple[Award, ...]:
+    """What a game that counted was worth when the league closed."""
+    lines = {line.entrant.id: line for line in outcome.lines}
+    stored = (league.frozen or {})["awards"][str(outcome.id)]
+    return tuple(Award(outcome, lines[member], place, Fraction(points)) for member, place, points in stored)
+
+
+def _thaw(frozen: dict[str, Any], roster: Roster, outcomes: Iterable[Outcome]) -> Standings:
+    awards = {outcome: frozen_awards(roster.league, outcome) for outcome in outcomes}
+    played = by_entrant(awards.values())
+    rows = []
+    for row in frozen["rows"]:
+        entrant, counted_ids = roster.person(row["member"]), set(row["counted"])
+        points, objective_points, surviving_points = row["totals"]
+        totals = (Fraction(points), objective_points, surviving_points)
+        counted = frozenset(award for award in played[entrant] if award.outcome.id in counted_ids)
+        tie_break = row["tie_break"] and TieBreak(row["tie_break"])
+        rows.append(Row(row["rank"], entrant, totals, tie_break, tuple(played[entrant]), counted))
+    return Standings(tuple(rows), awards, parse_scale(roster.league.scale), roster.league.best)

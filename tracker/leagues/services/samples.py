@@ -1,0 +1,64 @@
+"""A league in mid-season, made of sample data, for `mib demo`."""
+
+import datetime
+from random import Random
+
+from django.db import transaction
+
+from tracker.leagues.services import nights, results
+from tracker.leagues.services.editing import editing, local_date
+from tracker.leagues.services.reading import Roster, Status
+from tracker.leagues.services.roster import add_members
+from tracker.leagues.services.seasons import create_league
+from tracker.leagues.services.tables import tables_of
+from tracker.models import League, LeagueChange
+from tracker.rules.armies import ARMIES
+from tracker.rules.league.season import Entrant, Line
+from tracker.rules.missions import PRIMARIES
+from tracker.rules.ranking import Finish
+
+_NAMES = (
+    "Amber",
+    "Azure",
+    "Céladon",
+    "Cobalt",
+    "Coral",
+    "Crimson",
+    "Ivory",
+    "Jade",
+    "Onyx",
+    "Κυανό",
+    "Янтарь",
+)
+_ATTENDANCE = (8, 11, 7, 10, 11)
+_WEEK = datetime.timedelta(7)
+
+
+@transaction.atomic
+def create_sample_league() -> str:
+    """Five nights played, and the next to come. Returns the path of its standings."""
+    random = Random(4)
+    league = create_league(None, name="Sample league", sample=True)
+    ids = [person.id for person in add_members(league, [Entrant(name) for name in _NAMES]).new]
+    armies = {pk: army.name for pk, army in zip(ids, random.sample(ARMIES, len(ids)), strict=True)}
+    primaries = list(PRIMARIES)
+    date = local_date(league) - _WEEK * len(_ATTENDANCE) + datetime.timedelta(3)
+    for index, count in enumerate(_ATTENDANCE):
+        primary = primaries[index % len(primaries)]
+        night = nights.start_night(
+            league, nights.Arrivals(random.sample(ids, count)), date, primary, seed=index
+        )
+        _play_on_paper(league, primary, armies, random)
+        date += _WEEK
+        nights.close_night(night, None, date)
+    return league.get_absolute_url()
+
+
+def _play_on_paper(league: League, primary: str, armies: dict[int, str], random: Random) -> None:
+    with editing(league):
+        for table in tables_of(Roster(league), results=None):
+            lines = [
+                Line(person, Finish(random.randint(2, 13), random.randint(20, 220)), armies[person.id])
+                for person in table.people
+            ]
+            results.add_version(table.match, lines, primary, Status.COUNTED, LeagueChange.Kind.ENTERED)

@@ -1,0 +1,84 @@
+"""Making each table's game, and changing who sits in it. For use while editing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from django.db.models import Max
+
+from tracker.games.services.commands import Command, execute
+from tracker.games.services.games import create_game
+from tracker.leagues.services import results
+from tracker.leagues.services.reading import Status
+from tracker.leagues.services.tables import Table
+from tracker.models import Game, Match, MatchSeat, Night, Player
+from tracker.rules.league.season import Entrant, Line
+from tracker.rules.preparing import new_setup
+from tracker.rules.ranking import Finish
+from tracker.rules.seating.history import Round
+from tracker.rules.setup import MAX_PLAYERS
+
+
+def seat_at(night: Night, tables: Sequence[Table], seating: Round[Entrant]) -> None:
+    """Put `seating` at `tables`, making more of them or deleting those left over."""
+    for table, people in zip(tables, seating.tables, strict=False):
+        reseat(table, people)
+    for table in tables[len(seating.tables) :]:
+        delete_table(table.match)
+    league = night.league
+    last = night.matches.aggregate(last=Max("table"))["last"] or 0
+    for number, people in enumerate(seating.tables[len(tables) :], last + 1):
+        setup = replace(
+            new_setup([person.name for person in people]),
+            primary=night.primary,
+            points_limit=league.points_limit,
+            civilian_ph=league.civilian_ph,
+            civilian_wip=league.civilian_wip,
+            civilian_bs=league.civilian_bs,
+        )
+        game = create_game(setup, in_league=True, sample=league.sample)
+        match = league.matches.create(night=night, table=number, date=night.date, game=game)
+        MatchSeat.objects.bulk_create(
+            MatchSeat(match=match, player=player, member_id=person.id)
+            for player, person in zip(game.players.all(), people, strict=True)
+        )
+    for person in seating.byes:
+        _give_bye(night, person)
+
+
+def _give_bye(night: Night, person: Entrant) -> None:
+    match = night.league.matches.create(night=night, date=night.date, bye=True)
+    results.add_version(match, [Line(person, Finish(0))], "", Status.COUNTED, None)
+
+
+def reseat(table: Table, people: Sequence[Entrant]) -> None:
+    """Through the game's own write path, so that its links stay and its phones follow."""
+    match = table.match
+    if match.game_id is None:
+        match.delete()
+        if match.night:
+            _give_bye(match.night, people[0])
+        return
+    leaving = [player for player, person in table.seats.items() if person and person not in people]
+    joining = [person for person in people if person not in table.seats.values()]
+    size = len(table.seats)
+    # A game always has three or four players, so the order depends on its size.
+    while leaving or joining:
+        if leaving and (size == MAX_PLAYERS or not joining):
+            command(match.game_id, "remove-player", seat=leaving.pop().number)
+            size -= 1
+        else:
+            person = joining.pop()
+            command(match.game_id, "add-player", name=person.name)
+            player = Player.objects.get(game=match.game_id, name=person.name)
+            match.seats.create(player=player, member_id=person.id)
+            size += 1
+
+
+def command(game_id: int, action: str, **params: object) -> None:
+    execute(game_id, Command.parse(f"{action}?{urlencode(params | {'warned': 1})}"))
+
+
+def delete_table(match: Match) -> None:
+    match.delete()
+    Game.objects.filter(pk=match.game_id or 0).delete()

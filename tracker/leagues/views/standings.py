@@ -1,0 +1,114 @@
+"""What everyone can read: the list of leagues, standings, a player's record, and the exports."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from tracker.formats.standings_files import entries, mission_name
+from tracker.leagues import access
+from tracker.leagues.access import LeagueVisit
+from tracker.leagues.screens.cards import placing, title_of
+from tracker.leagues.screens.race_chart import NAMED, race_chart
+from tracker.leagues.services import exports
+from tracker.leagues.services.editing import local_date
+from tracker.leagues.services.plans import upcoming
+from tracker.leagues.services.reading import Roster, standings_of
+from tracker.leagues.views.answering import page, unchanged
+from tracker.models import League, Organiser
+from tracker.rules.league.records import head_to_head, split_by
+from tracker.rules.league.standings import by_entrant
+from tracker.web.downloads import download
+from tracker.web.links import shareable_url
+
+
+@access.open_view
+def leagues(request: HttpRequest) -> HttpResponse:
+    account = access.account_of(request)
+    own = set(account.leagues.values_list("pk", flat=True)) if account else set()
+    listed = sorted(
+        League.objects.defer("frozen", "plan").order_by("-pk"),
+        key=lambda league: (bool(league.closed_at), league.pk not in own),
+    )
+    return page(request, None, "leagues", leagues=listed, own=own, unclaimed=not Organiser.objects.exists())
+
+
+@access.public_view
+def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
+    league = visit.league
+    if same := unchanged(request, league.revision):
+        return same
+    roster = Roster(league)
+    table = standings_of(roster)
+    titles = {outcome: title_of(outcome) for outcome in table.awards}
+    rows = [
+        (
+            entry,
+            [placing(award, titles[award.outcome], award in entry.row.counted) for award in entry.row.awards],
+        )
+        for entry in entries(table)
+    ]
+    ranked = {row.entrant for row in table.rows}
+    return page(
+        request,
+        visit,
+        "standings",
+        stream=f"/live/league/{league.slug}",
+        revision=league.revision,
+        standings=table,
+        rows=rows,
+        caption=exports.caption(table, league),
+        chat=exports.markdown(table, league).decode(),
+        chart=race_chart(table, table.rows[:NAMED]),
+        yet_to_play=[each for each in roster.people if not (each in ranked or each.guest or each.dropped)],
+        planned=bool(league.plan and upcoming(roster)),
+        picture=shareable_url(request, reverse("league-export", args=[league.slug, "standings.png"])),
+        tonight=league.nights.filter(closed=False).first(),
+        next_night=league.next_night
+        if league.next_night and league.next_night >= local_date(league)
+        else None,
+    )
+
+
+@access.public_view
+def printable(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
+    table = standings_of(Roster(visit.league))
+    caption = exports.caption(table, visit.league)
+    return page(request, visit, "print_standings", standings=table, entries=entries(table), caption=caption)
+
+
+@access.public_view
+def export(request: HttpRequest, visit: LeagueVisit, name: str) -> HttpResponse:
+    if (chosen := exports.EXPORTS.get(name)) is None:
+        raise Http404
+    content = chosen.write(standings_of(Roster(visit.league)), visit.league)
+    return download(content, f"{visit.league.name} {name}", chosen.content_type)
+
+
+@access.public_view
+def player(request: HttpRequest, visit: LeagueVisit, member_id: int) -> HttpResponse:
+    get_object_or_404(visit.league.members, pk=member_id)
+    roster = Roster(visit.league)
+    person = roster.person(member_id)
+    if person.id != member_id:
+        return redirect("league-player", visit.league.slug, person.id)
+    table = standings_of(roster)
+    awards = by_entrant(table.awards.values()).get(person, [])
+    if person.guest and not awards and not visit.organiser:
+        # Such a name may have come with a submission that nobody has approved.
+        raise Http404
+    entry = next((entry for entry in entries(table) if entry.row.entrant is person), None)
+    return page(
+        request,
+        visit,
+        "player",
+        person=person,
+        entry=entry,
+        placings=[
+            placing(award, title_of(award.outcome), not entry or award in entry.row.counted)
+            for award in awards
+        ],
+        opponents=head_to_head(table, awards),
+        missions=split_by(awards, lambda award: mission_name(award.outcome.mission)),
+        armies=split_by(awards, lambda award: award.line.army),
+        chart=race_chart(table, [entry.row]) if entry else None,
+    )

@@ -1,0 +1,109 @@
+"""Error pages that say what to do next. None of them reads the database or the session."""
+
+import errno
+import sys
+
+from django import db
+from django.conf import settings
+from django.core import exceptions
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext
+
+POSTGRES_DISK_FULL = "53100"
+
+
+def error_response(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
+    """A page, or for a script the advice alone, which it shows as it is."""
+    if "HX-Request" in request.headers:
+        response = HttpResponse(advice, status=status, content_type="text/plain; charset=utf-8")
+    else:
+        context = {"status": status, "title": title, "advice": advice}
+        response = HttpResponse(render_to_string("web/error.html", context), status=status)
+    response["Cache-Control"] = "no-store"
+    return response
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, exceptions.DisallowedHost):
+        advice = gettext(
+            "This site does not answer to that name. If you run it, set MIB_URL to the address that people "
+            "open, and have any proxy pass on the Host header."
+        )
+        return error_response(request, 400, gettext("Wrong address"), advice)
+    if isinstance(exception, exceptions.TooManyFieldsSent | exceptions.TooManyFilesSent):
+        advice = gettext("A form may hold at most %(fields)s fields and %(files)s files.") % {
+            "fields": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
+            "files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+        }
+    else:
+        advice = gettext("The request could not be read, so nothing changed. Go back, reload and try again.")
+    return error_response(request, 400, gettext("That did not arrive whole"), advice)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = str(exception) or gettext("Your link or account does not allow this. Ask the organiser.")
+    return error_response(request, 403, gettext("Not allowed"), advice)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if reason.startswith(("Origin", "Referer")):
+        origin = request.headers.get("Origin", "")
+        advice = gettext(
+            "The form came from an address that this site does not know as its own, so nothing changed. "
+            "If you run the site behind a proxy, set MIB_URL to the address in your browser, port included, "
+            "and restart it."
+        )
+        if origin.startswith("http"):
+            advice += " " + gettext("The form came from %(origin)s.") % {"origin": origin[:200]}
+    else:
+        advice = gettext("Nothing changed. Allow cookies for this site, then go back, reload and try again.")
+        if settings.CSRF_COOKIE_SECURE:
+            advice += " " + gettext("Forms work only at the address in MIB_URL: %(url)s") % {
+                "url": settings.MIB_URL
+            }
+    return error_response(request, 403, gettext("The form was not accepted"), advice)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = gettext(
+        "The link may be cut short, or it has been replaced. Ask for a new one, or scan the code again."
+    )
+    return error_response(request, 404, gettext("Nothing here"), advice)
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    advice = gettext(
+        "The site takes at most %(size)s MB at a time. Go back and check that it is the right file."
+    )
+    return error_response(
+        request, 413, gettext("Too large"), advice % {"size": settings.MIB_MAX_REQUEST_BYTES >> 20}
+    )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the exception, whether a view or a middleware raised it."""
+    error = sys.exception()
+    if _is_disk_full(error):
+        advice = gettext(
+            "The server cannot write to its disk, which may be full. Ask its owner to free some space."
+        )
+    elif isinstance(error, db.OperationalError | db.InterfaceError):
+        advice = gettext("The database is not answering. What was saved is safe. Try again in a moment.")
+    else:
+        advice = gettext(
+            "The fault is the site's. What was saved is safe. Try again, or tell the site's owner."
+        )
+        return error_response(request, 500, gettext("Something went wrong"), advice)
+    response = error_response(request, 503, gettext("Not available just now"), advice)
+    response["Retry-After"] = "2"
+    return response
+
+
+def _is_disk_full(error: BaseException | None) -> bool:
+    if isinstance(error, OSError):
+        return error.errno == errno.ENOSPC
+    cause = error.__cause__ if error else None
+    return getattr(cause, "sqlstate", "") == POSTGRES_DISK_FULL or getattr(
+        cause, "sqlite_errorname", ""
+    ).startswith(("SQLITE_FULL", "SQLITE_IOERR"))

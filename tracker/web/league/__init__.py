@@ -1,1 +1,0 @@
-"""The forms of league pages, and what those pages show."""

@@ -1,0 +1,34 @@
+"""`{% part %}`: an include that is rendered once for each set of values."""
+
+from functools import lru_cache
+
+from django import template
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+
+register = template.Library()
+
+_PER_REQUEST = ("stamp", "refused", "refusal")
+
+
+@register.simple_tag(takes_context=True)
+def part(context: template.Context, name: str, **values: object) -> SafeString:
+    """Rendering is most of a tap's cost, and most of the play page is the same after a tap as before it.
+
+    The template sees only `values`, all immutable, so a kept copy cannot be stale or someone else's.
+    """
+    own = {key: context[key] for key in _PER_REQUEST if context.get(key)}
+    if own or settings.DEBUG:
+        return _render(name, values | own)
+    return _render_once(name, get_language(), tuple(values.items()))
+
+
+@lru_cache(maxsize=4000)
+def _render_once(name: str, _language: str, values: tuple[tuple[str, object], ...]) -> SafeString:
+    return _render(name, dict(values))
+
+
+def _render(name: str, values: dict[str, object]) -> SafeString:
+    return render_to_string(f"games/parts/{name}.html", values)
