@@ -1,6 +1,5 @@
 """A CSV or XLSX file, however it was saved, as numbered rows of tidy text."""
 
-import codecs
 import csv
 import datetime
 import re
@@ -9,6 +8,8 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO, StringIO
+
+import charset_normalizer
 
 from tracker.formats.spreadsheet import unguard_formula
 from tracker.rules.names import tidy
@@ -25,13 +26,8 @@ _MAX_COLUMNS = 64
 _MAX_SHEETS = 40
 _LAST_EXCEL_ROW = 1_048_576
 _DELIMITERS = ",;\t|"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+# Short files in other encodings cannot be told apart, so those are for the user to name.
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _END = "\0"
 
 # A row's number, as a spreadsheet shows it, and its cells.
@@ -70,21 +66,11 @@ def read_grids(content: bytes) -> list[Grid]:
 
 
 def decode(content: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None)
-    if not encoding and b"\0" in content[:1000].rstrip(b"\0"):
-        # UTF-16 without a mark: the high bytes of its Latin letters, digits and commas are zero.
-        encoding = "utf-16-be" if content[:1000:2].count(0) > content[1:1000:2].count(0) else "utf-16-le"
-    not_text = refuse(_("This is not a CSV or XLSX file, or it is damaged."))
-    try:
-        try:
-            text = content.decode(encoding or "utf-8")
-        except UnicodeDecodeError:
-            text = content.decode(encoding or "cp1252")
-    except UnicodeDecodeError:
-        raise not_text from None
-    text = text.rstrip("\0\x1a")
-    if "\0" in text:
-        raise not_text
+    # A list of names looks messier than prose, hence the threshold.
+    found = charset_normalizer.from_bytes(content, threshold=0.5, cp_isolation=_USUAL_ENCODINGS).best()
+    text = str(found).rstrip("\0\x1a")
+    if found is None or "\0" in text:
+        raise refuse(_("This is not a CSV or XLSX file in UTF-8, UTF-16 or Windows-1252."))
     # Text copied from a chat can come in a code fence.
     return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
 
