@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run test test-postgres lint bench lock
+.PHONY: run test test-postgres format lint bench lock
 
 run: $(VENV)/installed
 	$(BIN)/mib serve $(ARGS)
@@ -15,9 +15,18 @@ test: $(VENV)/installed-dev
 test-postgres: $(VENV)/installed-dev
 	$(BIN)/python -m tests.support.postgres $(BIN)/pytest $(ARGS)
 
+# Biome checks scripts and styles. It needs Node, which only these two targets do.
+BIOME ?= npx --yes @biomejs/biome@2.6.9
+format: $(VENV)/installed-dev
+	$(BIN)/ruff format .
+	$(BIOME) check --write
+	$(BIN)/djlint templates --reformat --warn --quiet
+
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint templates --lint --check
+	$(BIOME) ci --error-on-warnings
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings

@@ -40,10 +40,10 @@ INSTALLED_APPS = [
     "tracker",
 ]
 MIDDLEWARE = [
+    "mib.static.PackagedFilesMiddleware",
     "tracker.web.protection.ProtectionMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "mib.static.PackagedFilesMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -56,11 +56,14 @@ MIDDLEWARE = [
 ROOT_URLCONF = "mib.urls"
 WSGI_APPLICATION = "mib.wsgi.application"
 CSRF_FAILURE_VIEW = "tracker.web.errors.csrf_failure"
+# With MIB_DEBUG, templates stay as written, so that an error names the right line.
+_TEMPLATE_LOADER = "django.template.loaders.filesystem.Loader" if DEBUG else "mib.template_loader.Loader"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [config.ASSET_DIR / "templates"],
         "OPTIONS": {
+            "loaders": [("django.template.loaders.cached.Loader", [_TEMPLATE_LOADER])],
             "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
             "libraries": {
                 "parts": "tracker.web.parts",
@@ -95,8 +98,6 @@ STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
     "staticfiles": {"BACKEND": "mib.static.VersionedStorage"},
 }
-WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 
 LOGGING = {
     "version": 1,

@@ -37,7 +37,7 @@ def test_a_new_site_serves_under_any_name_with_cached_compressed_files(site):
         assert "unsafe" not in page.headers["content-security-policy"]
         assert page.headers["referrer-policy"] == "same-origin"
         assert "noindex" in page.headers["x-robots-tag"]
-        style = client.get(re.search(r"/static/css/base.css\?v=\w{8}", page.text)[0])
+        style = client.get(re.search(r"/static/\w{8}/web/base.css", page.text)[0])
         assert style.headers["content-encoding"] == "gzip"
         assert "max-age=31536000" in style.headers["cache-control"]
 
