@@ -1,13 +1,13 @@
 """The write path: order, repeats, conflicts and corrections."""
 
 from dataclasses import replace
-from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given, settings
 
 from tests.factories import GameFactory, build_setup
 from tests.strategies import games
+from tests.taps import fix, tap
 from tracker.formats.record_reader import read_record
 from tracker.formats.record_writer import write_record
 from tracker.games.services import snapshots, storage
@@ -24,15 +24,15 @@ pytestmark = pytest.mark.django_db
 
 
 def do(game, *taps, device="one", **sender):
-    for tap in taps:
-        snapshot = execute(game.pk, Command.parse(tap, device=device, **sender))
+    for sent in taps:
+        snapshot = execute(game.pk, Command.parse(sent, device=device, **sender))
     return snapshot
 
 
-def refused(game, tap, **sender):
+def refused(game, sent, **sender):
     entries = Entry.objects.count()
     with pytest.raises(Refusal) as raised:
-        do(game, tap, **sender)
+        do(game, sent, **sender)
     assert Entry.objects.count() == entries
     return raised.value
 
@@ -50,13 +50,13 @@ def totals(game):
 
 def correction(game, *fixes):
     expect = read_draft(stored(game), fixes).review.fingerprint
-    return "correct?" + urlencode({"fix": fixes, "expect": expect}, doseq=True)
+    return tap("correct", fix=fixes, expect=expect)
 
 
 def test_different_taps_from_pages_of_the_same_age_both_count():
     game = GameFactory()
-    do(game, "activate?seat=0&marker=C&turn=0", seen=0)
-    do(game, "interact?seat=0&civilian=A&turn=0", device="two", seen=0)
+    do(game, tap("activate", player=0, marker="C", turn=0), seen=0)
+    do(game, tap("interact", player=0, civilian="A", turn=0), device="two", seen=0)
     assert totals(game) == [3, 0, 0, 0]
     assert (ObjectiveActivation.objects.get().marker, CivilianInteraction.objects.get().player.name) == (
         "C",
@@ -66,57 +66,69 @@ def test_different_taps_from_pages_of_the_same_age_both_count():
 
 def test_two_phones_ending_the_turn_together_pass_one_turn():
     game = GameFactory()
-    do(game, "take-seat?seat=0", "end-turn?turn=0", seen=0)
-    refusal = refused(game, "end-turn?turn=0", device="two", seen=0)
+    do(game, tap("take-seat", player=0), tap("end-turn", turn=0), seen=0)
+    refusal = refused(game, tap("end-turn", turn=0), device="two", seen=0)
     assert str(refusal) == "That turn had already ended. Phone 1 (Red) recorded: Red's turn ended."
     assert stored(game).state.turn == 1
 
 
 def test_a_request_sent_twice_counts_once_even_after_it_was_undone():
     game = GameFactory()
-    tap = "activate?seat=0&marker=C&turn=0"
-    do(game, tap, tap, key="k")
+    sent = tap("activate", player=0, marker="C", turn=0)
+    do(game, sent, sent, key="k")
     assert totals(game)[0] == 2
-    do(game, "undo?item=1")
+    do(game, tap("undo", item=1))
     stored(game)
-    do(game, tap, key="k")
+    do(game, sent, key="k")
     assert totals(game)[0] == 0
 
 
 def test_one_success_reported_by_two_phones_does_not_start_the_next_control():
     game = GameFactory(primary="border-patrol")
-    seen = do(game, *(f"activate?seat=0&marker={marker}&turn=0" for marker in "NC")).revision
-    do(game, "activate?seat=0&marker=W&turn=0", seen=seen)
+    seen = do(game, *(tap("activate", player=0, marker=marker, turn=0) for marker in "NC")).revision
+    do(game, tap("activate", player=0, marker="W", turn=0), seen=seen)
     assert (
-        refused(game, "activate?seat=0&marker=W&turn=0", device="two", seen=seen).code == "already-recorded"
+        refused(game, tap("activate", player=0, marker="W", turn=0), device="two", seen=seen).code
+        == "already-recorded"
     )
-    assert do(game, "activate?seat=0&marker=W&turn=0", device="two").state.active.progress.activations
+    assert do(
+        game, tap("activate", player=0, marker="W", turn=0), device="two"
+    ).state.active.progress.activations
 
 
 def test_a_tap_from_a_round_ago_is_not_given_to_the_same_players_next_turn():
     game = GameFactory()
-    do(game, *(f"end-turn?turn={turn}" for turn in range(4)))
-    assert refused(game, "activate?seat=0&marker=C&turn=0", device="two", seen=0).code == "turn-over"
+    do(game, *(tap("end-turn", turn=turn) for turn in range(4)))
+    assert (
+        refused(game, tap("activate", player=0, marker="C", turn=0), device="two", seen=0).code == "turn-over"
+    )
 
 
 def test_two_phones_undoing_together_take_back_one_entry():
     game = GameFactory()
-    seen = do(game, "activate?seat=0&marker=C&turn=0", "activate?seat=0&marker=N&turn=0").revision
-    do(game, "undo?item=2", seen=seen)
-    assert "Undone: Red activated North" in str(refused(game, "undo?item=2", device="two", seen=seen))
+    seen = do(
+        game, tap("activate", player=0, marker="C", turn=0), tap("activate", player=0, marker="N", turn=0)
+    ).revision
+    do(game, tap("undo", item=2), seen=seen)
+    assert "Undone: Red activated North" in str(refused(game, tap("undo", item=2), device="two", seen=seen))
     assert totals(game)[0] == 2
 
 
 def test_a_late_next_does_not_move_the_group_back():
     game = GameFactory(stage=Stage.INITIATIVE)
-    assert do(game, "stage?from=table&to=missions").setup.stage is Stage.INITIATIVE
+    assert do(game, tap("stage", from_="table", to="missions")).setup.stage is Stage.INITIATIVE
 
 
 def test_changing_the_players_after_the_roll_needs_the_warning():
     game = GameFactory(stage=Stage.INITIATIVE)
-    do(game, "take-seat?seat=3", *(f"note?seat={seat}&value=10" for seat in range(4)), "roll?throw=0")
-    assert refused(game, "remove-player?seat=3").code == "needs-warning"
-    do(game, "remove-player?seat=3&warned=1")
+    do(
+        game,
+        tap("take-seat", player=3),
+        *(tap("note", player=seat, value=10) for seat in range(4)),
+        tap("roll", throw=0),
+    )
+    assert refused(game, tap("remove-player", player=3)).code == "needs-warning"
+    do(game, tap("remove-player", player=3, warned=True))
     assert [player.name for player in game.players.all()] == ["Red", "Blue", "Gold"]
     assert stored(game).phones["one"].seat is None
 
@@ -126,62 +138,78 @@ def test_a_failed_write_leaves_nothing_behind(monkeypatch):
     write = storage.write_entries
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(storage, "write_entries", lambda *args: (write(*args), 1 / 0))
-        do(game, "activate?seat=0&marker=C&turn=0", key="k")
+        do(game, tap("activate", player=0, marker="C", turn=0), key="k")
     assert not Entry.objects.exists()
-    do(game, "activate?seat=0&marker=C&turn=0", key="k")
+    do(game, tap("activate", player=0, marker="C", turn=0), key="k")
     assert totals(game)[0] == 2
 
 
 def test_a_forgotten_step_goes_in_at_its_place():
     game = GameFactory(primary="border-patrol")
-    do(game, "activate?seat=0&marker=N&turn=0", "activate?seat=0&marker=W&turn=0", "end-turn?turn=0")
-    do(game, correction(game, "op=insert&item=2&seat=0&what=activate:C"))
+    do(
+        game,
+        tap("activate", player=0, marker="N", turn=0),
+        tap("activate", player=0, marker="W", turn=0),
+        tap("end-turn", turn=0),
+    )
+    do(game, correction(game, fix("insert", item=2, player=0, type="activate", marker="C")))
     assert totals(game) == [3, 0, 0, 0]
-    do(game, correction(game, "op=remove&item=1"))
+    do(game, correction(game, fix("remove", item=1)))
     assert totals(game) == [0, 0, 0, 0]
-    do(game, correction(game, "op=restore&item=1"))
+    do(game, correction(game, fix("restore", item=1)))
     assert (totals(game), stored(game).state.turn) == ([3, 0, 0, 0], 1)
     assert [entry.kind for entry in Entry.objects.all()] == ["add"] * 3 + ["insert", "remove", "restore"]
 
 
 def test_a_correction_that_breaks_a_later_entry_applies_only_with_its_fix():
     game = GameFactory()
-    do(game, "activate?seat=0&marker=N&turn=0", "activate?seat=0&marker=C&turn=0")
-    change = "op=replace&item=1&seat=0&what=activate:C"
+    do(game, tap("activate", player=0, marker="N", turn=0), tap("activate", player=0, marker="C", turn=0))
+    change = fix("replace", item=1, player=0, type="activate", marker="C")
     assert [conflict.item.id for conflict in read_draft(stored(game), [change]).review.conflicts] == [2]
     assert refused(game, correction(game, change)).code == "already-activated"
-    do(game, correction(game, change, "op=replace&item=2&seat=0&what=activate:S&slowpoke=1"))
+    do(
+        game,
+        correction(
+            game, change, fix("replace", item=2, player=0, type="activate", marker="S", slowpoke=True)
+        ),
+    )
     assert totals(game)[0] == 6
 
 
 def test_a_correction_whose_preview_is_out_of_date_is_refused():
     game = GameFactory()
-    previewed = correction(game, "op=player&seat=0&zone=SE")
-    do(game, "activate?seat=0&marker=N&turn=0", device="two")
+    previewed = correction(game, fix("player", player=0, zone="SE"))
+    do(game, tap("activate", player=0, marker="N", turn=0), device="two")
     assert refused(game, previewed, seen=0).code == "overtaken"
 
 
 def test_each_confirmation_writes_a_result_and_leaves_the_last_one_alone():
     game = GameFactory()
-    do(game, "activate?seat=0&marker=C&turn=0", "end-game?count=everything&turn=0")
+    do(game, tap("activate", player=0, marker="C", turn=0), tap("end-game", count="everything", turn=0))
     assert refused(game, "confirm").code == "provisional"
-    do(game, "confirm?blanks=1", "confirm?blanks=1")
-    assert refused(game, "undo?item=2").code == "confirmed"
-    do(game, correction(game, "op=adjust&seat=1&primary=3&secondary=0&reason=Agreed"), "confirm?blanks=1")
+    do(game, tap("confirm", blanks=True), tap("confirm", blanks=True))
+    assert refused(game, tap("undo", item=2)).code == "confirmed"
+    do(
+        game,
+        correction(game, fix("adjust", player=1, primary=3, secondary=0, reason="Agreed")),
+        tap("confirm", blanks=True),
+    )
     winners = [(result.version, result.lines.first().name) for result in game.results.order_by("version")]
     assert winners == [(1, "Red"), (2, "Blue")]
 
 
 def test_an_untouched_survivors_field_does_not_overwrite_another_phones():
     game = GameFactory()
-    do(game, "end-game?count=everything&turn=0", "survivors?survivors-0=50&shown-0=")
-    snapshot = do(game, "survivors?survivors-0=&shown-0=&survivors-1=20%2B5&shown-1=", device="two")
+    do(game, tap("end-game", count="everything", turn=0), tap("survivors", survivors_0=50, shown_0=""))
+    snapshot = do(
+        game, tap("survivors", survivors_0="", shown_0="", survivors_1="20+5", shown_1=""), device="two"
+    )
     assert [seat.surviving_points for seat in snapshot.setup.seats] == [50, 25, None, None]
 
 
 def test_every_phone_gets_the_same_rematch():
     game = GameFactory()
-    do(game, "army?seat=0&army=nomads", "points?points=250")
+    do(game, tap("army", player=0, army="nomads"), tap("points", points=250))
     following = rematch(game)
     assert rematch(game) == following != game
     setup = stored(following).setup
@@ -197,27 +225,37 @@ def test_everything_entered_is_stored_logged_and_survives_export_and_import():
     game = GameFactory(stage=Stage.MISSIONS)
     last = do(
         game,
-        *("scatter", "rename?seat=0&name=Zoë", "army?seat=1&army=Own", "civilians?PH=9&WIP=12&BS=7"),
-        *(f"note?seat={seat}&value={14 - seat}" for seat in range(4)),
-        *("dice?throw=0&die-0=1&die-1=2&die-2=1&die-3=1", "dice?throw=1&die-0=20&die-1=19"),
         *(
-            "choose?pick=opponent&seat=0&value=2",
-            "choose?pick=keeps&seat=0&value=deployment",
-            "stage?to=quick",
+            "scatter",
+            tap("rename", player=0, name="Zoë"),
+            tap("army", player=1, army="Own"),
+            tap("civilians", PH=9, WIP=12, BS=7),
+        ),
+        *(tap("note", player=seat, value=14 - seat) for seat in range(4)),
+        *(tap("dice", throw=0, die_0=1, die_1=2, die_2=1, die_3=1), tap("dice", throw=1, die_0=20, die_1=19)),
+        *(
+            tap("choose", pick="opponent", player=0, value=2),
+            tap("choose", pick="keeps", player=0, value="deployment"),
+            tap("stage", to="quick"),
         ),
         *(
-            "strategic?seat=2&use=orders&target=0",
-            "strategic?seat=3&use=other&note=Decoy",
-            "evo?seat=1&used=1",
+            tap("strategic", player=2, use="orders", target=0),
+            tap("strategic", player=3, use="other", note="Decoy"),
+            tap("evo", player=1, used=True),
         ),
-        *("slowpokes?seat=0&slowpokes=Medics", "deployed?count=3", "stage?to=play", "tokens?seat=0&by=-1"),
-        *("effect?turn=0&effect=Smoke&lasts=2", "pause", "closing?closes=22:30&offset=60"),
         *(
-            "activate?seat=0&marker=S&slowpoke=1&turn=0",
-            "end-turn?turn=0",
-            "status?seat=1&status=retreat&turn=1",
+            tap("slowpokes", player=0, slowpokes="Medics"),
+            tap("deployed", count=3),
+            tap("stage", to="play"),
+            tap("tokens", player=0, by=-1),
         ),
-        *("end-game?count=everything&turn=1", "confirm?survivors-1=3&blanks=1"),
+        *(tap("effect", turn=0, effect="Smoke", lasts=2), "pause", tap("closing", closes="22:30", offset=60)),
+        *(
+            tap("activate", player=0, marker="S", slowpoke=True, turn=0),
+            tap("end-turn", turn=0),
+            tap("status", player=1, status="retreat", turn=1),
+        ),
+        *(tap("end-game", count="everything", turn=1), tap("confirm", survivors_1=3, blanks=True)),
     )
     reread = stored(game)
     assert (reread.setup, reread.timeline, reread.state, reread.phones) == (
@@ -257,26 +295,28 @@ def test_export_then_import_changes_nothing(game):
 def test_a_confirmation_does_not_fix_a_tie_break_that_its_sender_has_not_seen():
     game = GameFactory(names=("Red", "Blue", "Gold"))
     seen = do(
-        game, "end-game?count=everything&turn=0", "survivors?survivors-0=9&survivors-1=5&survivors-2=1"
+        game,
+        tap("end-game", count="everything", turn=0),
+        tap("survivors", survivors_0=9, survivors_1=5, survivors_2=1),
     ).revision
-    do(game, "survivors?survivors-1=50", device="two")
+    do(game, tap("survivors", survivors_1=50), device="two")
     assert "Blue's survivors: 5 → 50" in str(refused(game, "confirm", seen=seen))
 
 
 def test_a_die_typed_on_two_phones_is_refused_only_if_they_disagree():
     game = GameFactory(stage=Stage.INITIATIVE)
-    do(game, *(f"note?seat={seat}&value=10" for seat in range(4)), "dice?throw=0&die-1=6")
-    assert refused(game, "dice?throw=0&die-1=7", device="two").code == "too-late"
-    assert do(game, "dice?throw=0&die-0=5&die-1=6", device="two").setup.seat(0).rolls == (5,)
+    do(game, *(tap("note", player=seat, value=10) for seat in range(4)), tap("dice", throw=0, die_1=6))
+    assert refused(game, tap("dice", throw=0, die_1=7), device="two").code == "too-late"
+    assert do(game, tap("dice", throw=0, die_0=5, die_1=6), device="two").setup.seat(0).rolls == (5,)
 
 
 def test_a_damaged_code_is_not_taken_for_an_armys_name():
     game = GameFactory()
-    refusal = refused(game, "army?seat=0&army=gZIQaGFzc2Fzc2luLWJhaHJh")
+    refusal = refused(game, tap("army", player=0, army="gZIQaGFzc2Fzc2luLWJhaHJh"))
     assert (refusal.field, "cut short" in str(refusal)) == ("army", True)
 
 
 def test_a_value_that_could_not_be_read_back_is_never_stored():
     game = create_game(replace(build_setup(), effects=(Effect(2**31 - 1, "Imported", 0, Lasts.TURN),)))
-    assert "“effects”" in str(refused(game, "effect?turn=0&effect=Smoke&lasts=1"))
+    assert "“effects”" in str(refused(game, tap("effect", turn=0, effect="Smoke", lasts=1)))
     assert len(stored(game).setup.effects) == 1

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from tests.cases import CASES, every_case
 from tests.factories import GameFactory
+from tests.taps import fix, tap
 from tracker.formats.results_sheet import read_results
 from tracker.games.services.actions import ACTIONS
 from tracker.models import Entry, Game
@@ -81,11 +82,14 @@ def test_names_stay_text_everywhere(client):
     game = GameFactory(names=("<i>x</i>", "=1+1", 'Smith, "Jr"\r\n', "100%(name)s"))
     paths = [
         "/",
-        *(link(game) + page for page in ("", "log/", "join/", "share/", "fix/?op=player&seat=0&zone=SE")),
+        *(link(game) + page for page in ("", "log/", "join/", "share/", "fix/?op=player&player=0&zone=SE")),
     ]
     paths += [f"/w/{game.watch_token}/", link(game) + "fix/?open=replace&item=1"]
-    for tap in ("activate?seat=0&marker=N&turn=0&trooper=<i>x</i>", "end-game?count=everything&turn=0"):
-        client.post(link(game), {"do": tap})
+    for sent in (
+        tap("activate", player=0, marker="N", turn=0, trooper="<i>x</i>"),
+        tap("end-game", count="everything", turn=0),
+    ):
+        client.post(link(game), {"do": sent})
         for path in paths:
             page = client.get(path, follow=True).text
             assert "<i>x" not in page
@@ -103,15 +107,19 @@ def test_names_stay_text_everywhere(client):
 
 def test_a_form_sent_twice_with_no_script_counts_once(client):
     game = GameFactory()
-    for tap in ("tokens?seat=0&by=-1", "tokens?seat=0&by=-1", "tokens?seat=1&by=-1"):
-        assert client.post(link(game), {"do": tap, "page": "one load"}).status_code == 303
+    for sent in (
+        tap("tokens", player=0, by=-1),
+        tap("tokens", player=0, by=-1),
+        tap("tokens", player=1, by=-1),
+    ):
+        assert client.post(link(game), {"do": sent, "page": "one load"}).status_code == 303
     assert [player.token_change for player in game.players.all()] == [-1, -1, 0, 0]
 
 
 def test_a_poll_is_answered_with_nothing_or_a_fragment(client):
     game = GameFactory()
     assert client.get(link(game), headers=HTMX | {"X-Revision": "0"}).status_code == 204
-    client.post(link(game), {"do": "end-turn?turn=0"})
+    client.post(link(game), {"do": tap("end-turn", turn=0)})
     response = client.get(link(game), headers=HTMX | {"X-Revision": "0"})
     assert response.text.strip().startswith('<div id="live"')
     assert "HX-Request" in response["Vary"]
@@ -119,19 +127,23 @@ def test_a_poll_is_answered_with_nothing_or_a_fragment(client):
 
 def test_a_game_left_in_mid_round_resumes_a_week_later(client, monkeypatch):
     game = GameFactory(stage=Stage.QUICK)
-    for tap in ("stage?to=play", "end-turn?turn=0", "activate?seat=1&marker=C&turn=1"):
-        client.post(link(game), {"do": tap})
+    for sent in (
+        tap("stage", to="play"),
+        tap("end-turn", turn=0),
+        tap("activate", player=1, marker="C", turn=1),
+    ):
+        client.post(link(game), {"do": sent})
     later = timezone.now() + timedelta(days=7)
     monkeypatch.setattr(timezone, "now", lambda: later)
     assert link(game) in client.get("/").text
-    client.post(link(game), {"do": "activate?seat=1&marker=N&turn=1"})
+    client.post(link(game), {"do": tap("activate", player=1, marker="N", turn=1)})
     page = client.get(link(game)).text
     assert re.search(r"Blue</span><b>3</b>", page)
     assert re.search(r'data-seconds="\d">', page)
 
 
 FIELDS = (
-    "seat turn marker civilian status count item value to from name army army_code points PH WIP BS throw "
+    "player type turn marker civilian status count item value to from name army army_code points PH WIP BS throw "
     "die-0 pick since use target note used effect lasts number by minutes closes offset survivors-0 fix "
     "expect link trooper slowpokes direction op what open zone primary secondary reason initiative_slot "
     "seen key"
@@ -159,15 +171,15 @@ VALUES += [
     "adjust",
     "primary",
     "end-turn",
-    "op=remove&item=1",
-    "op=insert&seat=0&what=end-turn",
+    fix("remove", item=1),
+    fix("insert", player=0, type="end-turn"),
 ]
 
 
 @pytest.mark.parametrize("stage", [Stage.INITIATIVE, Stage.PLAY])
 def test_no_request_however_odd_is_a_server_error(client, stage):
     game = GameFactory(stage=stage)
-    client.post(link(game), {"do": "activate?seat=0&marker=C&turn=0"})
+    client.post(link(game), {"do": tap("activate", player=0, marker="C", turn=0)})
 
     @settings(max_examples=12)
     @given(st.randoms(use_true_random=True))

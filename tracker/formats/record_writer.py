@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from tracker.formats.events import event_json
 from tracker.formats.record import FORMAT, MAX_BYTES, VERSION, Record, standings_json
 from tracker.formats.setup_fields import SEAT_READERS, SETUP_READERS, plain
-from tracker.rules.events import Activate, EndGame, EndTurn, Event, Interact
+from tracker.rules.events import Event
 from tracker.rules.initiative import values_revealed
 from tracker.rules.secrecy import as_seen_by
 from tracker.rules.setup import Seat, Secret, Setup
@@ -62,18 +63,7 @@ def _player(seat: Seat) -> dict[str, Any]:
 
 
 def _event(setup: Setup, event: Event, at: datetime | None) -> dict[str, Any]:
-    values: dict[str, Any]
-    if isinstance(event, EndTurn):
-        values = {"type": "end-turn"}
-    elif isinstance(event, EndGame):
-        values = {"type": "end-game"} | plain(event)
-    else:
-        kind = (
-            "activate"
-            if isinstance(event, Activate)
-            else "interact"
-            if isinstance(event, Interact)
-            else "status"
-        )
-        values = {"type": kind, "player": setup.seat(event.seat).name} | plain(event) | {"seat": None}
+    values = event_json(event)
+    if "player" in values:
+        values["player"] = setup.seat(values["player"]).name
     return _given(values | {"app": at and {"at": plain(at)}})

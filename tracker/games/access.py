@@ -20,6 +20,7 @@ from tracker.models import Game
 from tracker.models.tokens import TOKEN_PATTERN
 from tracker.rules.secrecy import Device, as_seen_by
 from tracker.rules.setup import Seat, Setup
+from tracker.web.pages import Live
 
 P = ParamSpec("P")
 
@@ -55,8 +56,12 @@ class Visit:
         return link_to(self.game, can_play=self.can_play)
 
     @property
+    def live(self) -> Live:
+        return Live("play" if self.can_play else "watch", self.token, self.snapshot.revision)
+
+    @property
     def stream(self) -> str:
-        return f"/live/{'play' if self.can_play else 'watch'}/{self.token}"
+        return self.live.stream
 
     @property
     def own_seat(self) -> Seat | None:

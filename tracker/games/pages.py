@@ -11,58 +11,50 @@ from urllib.parse import quote
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
-from django.template.loader import render_to_string
 from django.utils.html import format_html
 
 from tracker.games import browser
 from tracker.games.access import Visit
 from tracker.games.services.commands import Command, execute
-from tracker.games.services.drafts import late_entry, request_key
-from tracker.games.services.params import Params
+from tracker.games.services.drafts import late_entry, listed_fixes, request_key
+from tracker.games.services.spelling import submitted
 from tracker.models.tokens import new_token
 from tracker.rules.text import Refusal
+from tracker.web.pages import page, unchanged, wants_fragment
 
 _TOO_LATE = ("turn-over", "game-over")
 
 
 @dataclass(frozen=True, slots=True)
 class Screen:
-    """A template in templates/game, and its context."""
+    """A template in templates/games, and its context."""
 
     name: str
     context: dict[str, Any]
 
 
-def is_htmx(request: HttpRequest) -> bool:
-    return bool(getattr(request, "htmx", False))
-
-
 def respond(request: HttpRequest, visit: Visit, screen_for: Callable[[Visit], Screen]) -> HttpResponse:
     if request.method != "POST":
-        unchanged = request.headers.get("X-Revision") == str(visit.snapshot.revision)
-        return HttpResponse(status=204) if unchanged else _render(request, visit, screen_for(visit))
+        return unchanged(request, visit.live) or _render(request, visit, screen_for(visit))
 
     command = read_command(request, visit)
     try:
         visit = visit.at(execute(visit.game.pk, command))
     except Refusal as refusal:
         response = _render(request, visit, screen_for(visit), refusal=refusal, refused=command)
-        response.status_code = 409
         response["X-Refusal"] = json.dumps(
             {
                 "code": refusal.code,
                 "message": str(refusal),
                 "field": refusal.field,
-                "fix": late_entry(visit.snapshot, command.action, command.params)
-                if refusal.code in _TOO_LATE
-                else None,
+                "fix": late_entry(visit.snapshot, command.values) if refusal.code in _TOO_LATE else None,
             }
         )
         return response
-    if is_htmx(request):
+    if wants_fragment(request):
         response = _render(request, visit, screen_for(visit))
         # A Wi-Fi sign-in page also answers 200, so the script waits to see its own key.
-        response["X-Stored"] = quote(command.params.raw("key")[:64])
+        response["X-Stored"] = quote(request.POST.get("key", "")[:64])
         return response
     response = HttpResponseRedirect(visit.path if "leave" in request.POST else request.path, status=303)
     browser.remember(request, response, visit.token)
@@ -70,20 +62,19 @@ def respond(request: HttpRequest, visit: Visit, screen_for: Callable[[Visit], Sc
 
 
 def read_command(request: HttpRequest, visit: Visit) -> Command:
-    """The action and its fixed values come in `do`, and what was typed in the other fields."""
-    action, _mark, query = request.POST.get("do", "").partition("?")
-    params = Params({**dict(request.POST.lists()), **Params.parse(query).values})
-    key = request_key(params.values.get("fix", ())) if action == "correct" else params.raw("key")
-    if not key and params.raw("page"):
+    values, key, seen = submitted(request.POST), request.POST.get("key"), request.POST.get("seen", "")
+    if values.get("type") == "correct":
+        key = request_key(listed_fixes(values))
+    elif not key and "page" in values:
         # With no script to make a key, the same form sent twice from one page is one request.
-        key = repr(sorted(params.values.items()))
+        key = repr(sorted(values.items()))
     if key and not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
         key = hashlib.sha256(key.encode()).hexdigest()
-    return Command(action, params, visit.device, key or None, params.optional_number("seen"))
+    return Command(values, visit.device, key or None, int(seen) if re.fullmatch("[0-9]{1,9}", seen) else None)
 
 
 def _render(request: HttpRequest, visit: Visit, screen: Screen, **more: Any) -> HttpResponse:
-    fragment = is_htmx(request)
+    fragment = wants_fragment(request)
     context = {
         "frame": "games/fragment.html" if fragment else "games/page.html",
         "screen": screen.name,
@@ -98,8 +89,7 @@ def _render(request: HttpRequest, visit: Visit, screen: Screen, **more: Any) -> 
     }
     if settings.CSRF_COOKIE_NAME not in request.COOKIES:
         get_token(request)
-    response = HttpResponse(render_to_string(f"games/{screen.name}.html", context, request))
-    response["Vary"] = "HX-Request"
+    response = page(request, f"games/{screen.name}.html", context)
     if not fragment or browser.is_new(request):
         browser.remember(request, response, visit.token)
     return response

@@ -5,6 +5,8 @@ from django import template
 from django.utils.html import format_html
 
 from tracker.games.screens.board import GEOMETRY
+from tracker.games.services.actions import ACTIONS
+from tracker.games.services.spelling import encode
 from tracker.rules.clock import clock_face
 
 register = template.Library()
@@ -15,15 +17,24 @@ def table_geometry() -> dict[str, Any]:
     return GEOMETRY
 
 
+@register.simple_tag
+def tap(action: str, answer: dict[str, object] | None = None, /, **values: object) -> str:
+    """The attributes of a button, or of a form's hidden input, that ask the game for an action."""
+    known = ACTIONS[action]
+    flags = {"undoable": known.undoable, "lasting": known.lasting, "moves-turn": known.moves_turn}
+    attributes = 'name="do" value="{}"' + "".join(f" data-{flag}" for flag in flags if flags[flag])
+    return format_html(attributes, encode({"type": action, **values, **(answer or {})}))
+
+
 @register.simple_tag(takes_context=True)
 def field(
     context: template.Context, actions: str, name: str, value: object = None, seat: int | None = None
 ) -> str:
     """An input's name and value. After a refusal on a page with no script, the value is what was typed."""
     refused, invalid = context.get("refused"), False
-    if refused and refused.action in actions.split() and refused.params.optional_number("seat") == seat:
+    if refused and refused.action in actions.split() and refused.values.get("player") == seat:
         # A fragment leaves the typed text where it is, and must still say what is stored.
-        value = refused.params.raw(name) if context.get("stamp") and name in refused.params else value
+        value = refused.values.get(name, value) if context.get("stamp") else value
         invalid = context["refusal"].field == name
     attributes = 'name="{}" value="{}" autocomplete="off"' + (' aria-invalid="true"' if invalid else "")
     return format_html(attributes, name, "" if value is None else value)

@@ -19,7 +19,7 @@ class Form(forms.Form):
     def read(self) -> dict[str, Any]:
         """The cleaned values. Raises the first error as a Refusal that names its field."""
         for name, (error, *_others) in self.errors.as_data().items():
-            raise Refusal(error.code or "invalid-value", Text.verbatim(error.messages[0]), field=name)
+            raise _refusal(name, error)
         return self.cleaned_data
 
     def refuse(self, refusal: Refusal) -> None:
@@ -34,12 +34,26 @@ def read(data: Mapping[str, Any], /, **fields: forms.Field) -> dict[str, Any]:
     return form.read()
 
 
+def read_field(data: Mapping[str, Any], name: str, field: forms.Field) -> Any:
+    """One cleaned value, where it depends on the others which are wanted."""
+    try:
+        return field.clean(data.get(name))
+    except forms.ValidationError as error:
+        raise _refusal(name, error) from None
+
+
 def checked(rule: Callable[[Any], Value], value: Any) -> Value:
     """A rule's answer, with its refusal as the field's error."""
     try:
         return rule(value)
     except Refusal as refusal:
         raise forms.ValidationError(str(refusal), refusal.code) from None
+
+
+def _refusal(name: str, error: forms.ValidationError) -> Refusal:
+    return Refusal(
+        getattr(error, "code", None) or "invalid-value", Text.verbatim(error.messages[0]), field=name
+    )
 
 
 def _invalid(message: Text) -> forms.ValidationError:
@@ -107,6 +121,13 @@ class OneOfField(forms.Field):
 class FlagField(forms.BooleanField):
     def __init__(self, **options: Any) -> None:
         super().__init__(required=False, **options)
+
+
+class TextField(forms.Field):
+    """Text as it came, for a rule or a format to read."""
+
+    def clean(self, value: Any) -> str:
+        return "" if value is None else str(value)
 
 
 class LineField(forms.Field):

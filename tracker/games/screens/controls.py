@@ -19,12 +19,17 @@ _SHORT_REASONS = {"not-powered": _("Off"), "round-limit": _("Limit"), "player-ou
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """One way to finish a tap that needs a question. `value` goes into the field that the question names."""
+    """One way to finish a tap that needs a question. `value` is the event's answer to it."""
 
     label: Text | str
-    value: str
+    question: Question
+    value: str | bool
     points: int
     note: str = ""
+
+    @property
+    def values(self) -> dict[str, str | bool]:
+        return {self.question: self.value} if self.value else {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,15 +105,22 @@ def _answers(state: State, option: MarkerOption, troopers: dict[str, str]) -> tu
     seat, marker = state.active.seat, option.marker
     if option.question is Question.SLOWPOKE:
         by_slowpoke = gain(state, Activate(seat, marker, slowpoke=True))
-        return (Answer(_("Slowpoke"), "1", by_slowpoke), Answer(_("No Slowpoke"), "0", option.points))
+        return (
+            Answer(_("Slowpoke"), option.question, True, by_slowpoke),
+            Answer(_("No Slowpoke"), option.question, False, option.points),
+        )
     if option.question is Question.TROOPER:
         chips = (
             Answer(
-                label, label, gain(state, Activate(seat, marker, label)) if steps else option.points, steps
+                label,
+                option.question,
+                label,
+                gain(state, Activate(seat, marker, label)) if steps else option.points,
+                steps,
             )
             for label, steps in troopers.items()
         )
-        return (*chips, Answer(_("Don't track"), "", option.points))
+        return (*chips, Answer(_("Don't track"), option.question, "", option.points))
     return ()
 
 

@@ -3,18 +3,25 @@
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
 from django.utils.translation import gettext_lazy
 
-from tracker.games.services.drafts import event_code, possible_events
-from tracker.rules.events import Activate, Count, EndGame, Event, Interact, SetStatus
+from tracker.formats.events import CHOICES, event_json
+from tracker.games.services.spelling import Values, encode
+from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
 from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
 from tracker.rules.setup import SLOTS, Adjustment, Seat, Setup
-from tracker.rules.table import Zone
+from tracker.rules.table import Civilian, Marker, Zone
 from tracker.rules.text import Text, _
 
 _PLAYER_FIELDS = ("name", "army", "secondary", "zone", "initiative_slot")
+_CHOICES: tuple[Event, ...] = (
+    *(Activate(0, marker) for marker in Marker),
+    *(Interact(0, civilian) for civilian in Civilian),
+    *(SetStatus(0, status) for status in Status),
+    EndTurn(),
+    *(EndGame(count) for count in Count),
+)
 
 
 class FixForm(forms.Form):
@@ -23,19 +30,16 @@ class FixForm(forms.Form):
 
 
 class EventForm(FixForm):
-    what = forms.ChoiceField(label=gettext_lazy("What happened"))
-    seat = forms.ChoiceField(label=gettext_lazy("Player"))
+    do = forms.ChoiceField(label=gettext_lazy("What happened"))
+    player = forms.ChoiceField(label=gettext_lazy("Player"))
     trooper = forms.CharField(label=gettext_lazy("Trooper (optional)"))
     slowpoke = forms.BooleanField(label=gettext_lazy("The marker was activated by a Slowpoke"))
     special = forms.BooleanField(label=gettext_lazy("The Civilian was beaten with the Special"))
 
     def __init__(self, setup: Setup, seat: int, event: Event | None) -> None:
-        known = {name: getattr(event, name) for name in self.base_fields if hasattr(event, name)}
-        super().__init__({"seat": seat, "what": event and event_code(event), **known})
-        self.fields["what"].widget.choices = [
-            (event_code(each), _event_label(each)) for each in possible_events(seat)
-        ]
-        self.fields["seat"].widget.choices = [(each.number, each.name) for each in setup.in_turn_order()]
+        super().__init__({"player": seat} | ({**event_json(event), "do": _choice(event)} if event else {}))
+        self.fields["do"].widget.choices = [(_choice(each), _event_label(each)) for each in _CHOICES]
+        self.fields["player"].widget.choices = [(each.number, each.name) for each in setup.in_turn_order()]
         if not PRIMARIES[setup.primary].notes_slowpokes:
             del self.fields["slowpoke"]
 
@@ -84,15 +88,20 @@ class PrimaryForm(FixForm):
         super().__init__({"primary": setup.primary})
 
 
-def changed_fields(submitted: QueryDict, setup: Setup) -> dict[str, str]:
+def changed_fields(submitted: Values, setup: Setup) -> dict[str, str]:
     """One fix. A player's unchanged fields are left out, so that it cannot undo another phone's fix."""
     fields = {name: str(value) for name, value in submitted.items() if name not in ("fix", "open")}
     seats = {str(seat.number): seat for seat in setup.seats}
-    if fields["op"] == "player" and (seat := seats.get(fields.get("seat", ""))):
+    if fields["op"] == "player" and (seat := seats.get(fields.get("player", ""))):
         for name in _PLAYER_FIELDS:
             if fields.get(name) == str(getattr(seat, name)):
                 del fields[name]
     return fields
+
+
+def _choice(event: Event) -> str:
+    """What the list settles of an event. The form's other fields give the rest."""
+    return encode({key: value for key, value in event_json(event).items() if key in ("type", *CHOICES)})
 
 
 def _event_label(event: Event) -> Text:

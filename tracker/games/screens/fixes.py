@@ -5,18 +5,20 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
+from tracker.formats.events import event_json
 from tracker.games.access import Visit
 from tracker.games.pages import Screen
 from tracker.games.screens.fix_forms import AdjustmentForm, EventForm, FixForm, PlayerForm, PrimaryForm
-from tracker.games.services.drafts import Draft, event_code, new_fix, read_draft, request_key
+from tracker.games.services.drafts import Draft, new_fix, read_draft, request_key
 from tracker.games.services.log import describe_item
-from tracker.games.services.params import Params
 from tracker.games.services.snapshots import Snapshot
+from tracker.games.services.spelling import Values, read_player, submitted
 from tracker.rules.events import Activate, Interact
 from tracker.rules.review import Conflict
 from tracker.rules.sentences import describe_event
 from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Op
+from tracker.web.forms import IdField, read_field
 
 Link = tuple[Text, str]
 
@@ -30,18 +32,18 @@ class Editor:
 
 
 def fix_screen(visit: Visit, query: QueryDict, problem: Refusal | None) -> Screen:
-    params = Params(dict(query.lists()))
+    values = submitted(query)
     if visit.snapshot.entry_for(request_key(query.getlist("fix"))):
         return Screen("fix", {"applied": True})
     try:
         draft = read_draft(visit.snapshot, query.getlist("fix"))
-        editor = _editor(visit, draft, params)
+        editor = _editor(visit, draft, values)
     except Refusal as refusal:
         return Screen("fix", {"problem": refusal})
     fixes = [step.fix for step in draft.steps]
     context: dict[str, Any] = {"draft": draft, "fixes": fixes, "editor": editor, "problem": problem}
     if editor and problem:
-        editor.form.initial.update({name: params.raw(name) for name in editor.form.fields})
+        editor.form.initial.update({name: query.get(name, "") for name in editor.form.fields})
     if not editor:
         conflicts = draft.review.conflicts
         stored = [conflict.item.id for conflict in conflicts if conflict.item.id > 0]
@@ -56,13 +58,13 @@ def fix_screen(visit: Visit, query: QueryDict, problem: Refusal | None) -> Scree
     return Screen("fix", context)
 
 
-def _editor(visit: Visit, draft: Draft, params: Params) -> Editor | None:
-    op, setup = params.raw("op") or params.raw("open"), draft.setup
+def _editor(visit: Visit, draft: Draft, values: Values) -> Editor | None:
+    op, setup = values.get("op") or values.get("open"), draft.setup
     if op == "primary":
         return Editor(_("Change the Primary"), PrimaryForm(setup), {"op": op})
     if op in ("player", "adjust"):
-        seat = params.seat(setup)
-        hidden: dict[str, object] = {"op": op, "seat": seat.number}
+        seat = read_player(values, setup)
+        hidden: dict[str, object] = {"op": op, "player": seat.number}
         if op == "player":
             return Editor(_("Fix %(name)s's details", name=seat.name), PlayerForm(seat), hidden)
         return Editor(_("Adjust %(name)s's score", name=seat.name), AdjustmentForm(seat), hidden)
@@ -70,9 +72,9 @@ def _editor(visit: Visit, draft: Draft, params: Params) -> Editor | None:
         return None
 
     snapshot, state = visit.snapshot, visit.snapshot.playing()
-    if op == Op.INSERT and not params.raw("item"):
+    if op == Op.INSERT and not values.get("item"):
         return Editor(_("Add to this turn"), EventForm(setup, state.active.seat, None), {"op": op})
-    item = draft.timeline.item(snapshot.timeline.item(params.id("item")).id)
+    item = draft.timeline.item(snapshot.timeline.item(read_field(values, "item", IdField())).id)
     active, entry = (
         state.player_of(snapshot.turn_of(item.id)).seat,
         describe_item(snapshot, item.id, item.event),
@@ -103,15 +105,11 @@ def _remedies(snapshot: Snapshot, fixes: list[str], conflict: Conflict) -> list[
     ]
     if conflict.refusal.code == "not-your-turn" and isinstance(event, Activate | Interact):
         active = conflict.state.active
-        extra = (
-            {"slowpoke": int(event.slowpoke)}
-            if isinstance(event, Activate)
-            else {"special": int(event.special)}
+        handed_over = new_fix(
+            snapshot, op=Op.REPLACE, item=item, **event_json(event) | {"player": active.seat}
         )
-        fields = {"op": Op.REPLACE, "item": item, "seat": active.seat, "what": event_code(event)}
-        handed_over = new_fix(snapshot, **fields, **extra, trooper=event.trooper)
         links.append((_("Give it to %(name)s", name=active.name), _link([*fixes, handed_over])))
-        ended = new_fix(snapshot, op=Op.INSERT, item=item, seat=active.seat, what="end-turn")
+        ended = new_fix(snapshot, op=Op.INSERT, item=item, type="end-turn")
         links.append((_("End %(name)s's turn before it", name=active.name), _link([*fixes, ended])))
     return links
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from tracker.games.services import hooks, storage
 from tracker.games.services.actions import ACTIONS, When
-from tracker.games.services.actions.base import Ask, Change
-from tracker.games.services.params import Params
+from tracker.games.services.actions.base import Change, Tap
 from tracker.games.services.results import write_result
 from tracker.games.services.snapshots import Snapshot, remember, replay_of, snapshot_at
+from tracker.games.services.spelling import Values, decode
 from tracker.games.services.storage import LogEntry
 from tracker.models import Game, Phone
 from tracker.models.tokens import derived_token
@@ -33,17 +33,18 @@ _SYSTEM_DICE = SystemRandom()
 class Command:
     """`key` makes a repeat harmless. `seen` is the revision on the sender's screen, if known."""
 
-    action: str
-    params: Params
+    values: Values
     device: str = ""
     key: str | None = None
     seen: int | None = None
 
     @classmethod
     def parse(cls, text: str, **sender: Any) -> "Command":
-        """From the form `activate?seat=0&marker=N&turn=0`."""
-        action, _mark, query = text.partition("?")
-        return cls(action, Params.parse(query), **sender)
+        return cls(decode(text), **sender)
+
+    @property
+    def action(self) -> str:
+        return str(self.values.get("type"))
 
 
 def execute(game_id: int, command: Command, dice: Random = _SYSTEM_DICE) -> Snapshot:
@@ -55,21 +56,21 @@ def execute(game_id: int, command: Command, dice: Random = _SYSTEM_DICE) -> Snap
         if before.entry_for(command.key):
             return before
 
-        if (offer := ACTIONS.get(command.action)) is None:
+        if (action := ACTIONS.get(command.action)) is None:
             raise Refusal(
                 "unknown-action", _("That request was not understood. Reload the page and try again.")
             )
-        if in_league and offer.when is not When.ALWAYS:
+        if in_league and action.when is not When.ALWAYS:
             hooks.league().guard_change(Game.objects.get(pk=game_id))
-        _check_time(offer.when, before)
+        _check_time(action.when, before)
         phone = before.phones.get(command.device) or Device(len(before.phones) + 1)
         seen = before.revision if command.seen is None else command.seen
-        ask = Ask(before, command.params, phone, seen, timezone.now(), dice)
-        outcome = offer.action(ask)
-        after = _write(ask, command, Change(outcome) if isinstance(outcome, Setup) else outcome)
+        tap = Tap(before, command.values, phone, seen, timezone.now(), dice)
+        outcome = action.decide(tap)
+        after = _write(tap, command, Change(outcome) if isinstance(outcome, Setup) else outcome)
 
         if after.setup.confirmed and not before.setup.confirmed:
-            result = write_result(after, ask.now)
+            result = write_result(after, tap.now)
             if in_league:
                 hooks.league().result_confirmed(Game.objects.get(pk=game_id), result)
         # Before the commit, so that the phones it wakes find it. If the commit fails, no row ever matches it.
@@ -90,10 +91,10 @@ def _check_time(when: When, snapshot: Snapshot) -> None:
         raise Refusal("too-many", _("This game's log is full. Download its record and import it as a copy."))
 
 
-def _write(ask: Ask, command: Command, change: Change) -> Snapshot:
-    before, setup = ask.snapshot, change.setup
-    phone = change.phone or ask.phone
-    entries = _entries(ask, command, change, phone)
+def _write(tap: Tap, command: Command, change: Change) -> Snapshot:
+    before, setup = tap.snapshot, change.setup
+    phone = change.phone or tap.phone
+    entries = _entries(tap, command, change, phone)
     timeline = before.timeline
     for entry in entries:
         timeline = entry.applied_to(timeline)
@@ -107,14 +108,14 @@ def _write(ask: Ask, command: Command, change: Change) -> Snapshot:
     revision = entries[-1].seq
     Game.objects.filter(pk=before.game_id).update(
         revision=revision,
-        updated_at=ask.now,
+        updated_at=tap.now,
         **storage.game_columns(setup, before.setup),
         **_new_links(before.game_id, change.new_links, command.device),
     )
     return replace(
         before,
         revision=revision,
-        updated_at=ask.now,
+        updated_at=tap.now,
         setup=setup,
         timeline=timeline,
         replay=played,
@@ -130,15 +131,15 @@ def _new_links(game_id: int, columns: tuple[str, ...], device: str) -> dict[str,
     return {column: derived_token(token, device) for column, token in old.items()}
 
 
-def _entries(ask: Ask, command: Command, change: Change, phone: Device) -> list[LogEntry]:
-    entries = [LogEntry(0, edit.op, ask.now, phone, edit.event, edit.target) for edit in change.edits]
-    changes = storage.setup_changes(ask.setup, change.setup)
+def _entries(tap: Tap, command: Command, change: Change, phone: Device) -> list[LogEntry]:
+    entries = [LogEntry(0, edit.op, tap.now, phone, edit.event, edit.target) for edit in change.edits]
+    changes = storage.setup_changes(tap.setup, change.setup)
     changes += [{"field": column} for column in change.new_links]
     # A request that changes nothing leaves an entry too: its key must be known if it comes again later.
     if changes or not entries:
-        entries.append(LogEntry(0, command.action, ask.now, phone, data={"changes": changes}))
+        entries.append(LogEntry(0, command.action, tap.now, phone, data={"changes": changes}))
     return [
-        replace(entry, seq=ask.snapshot.revision + number, request_key=command.key if number == 1 else None)
+        replace(entry, seq=tap.snapshot.revision + number, request_key=command.key if number == 1 else None)
         for number, entry in enumerate(entries, 1)
     ]
 

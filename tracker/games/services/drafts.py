@@ -1,26 +1,27 @@
-"""A draft of corrections. Each fix is a query string, so a draft travels in a link and needs no storage."""
+"""A draft of corrections. Each fix is a line of text, so a draft travels in a link and needs no storage."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import urlencode
 
+from tracker.formats.events import event_json
 from tracker.games.services.log import describe_changes, describe_edit
-from tracker.games.services.params import Params
 from tracker.games.services.snapshots import Snapshot
+from tracker.games.services.spelling import Values, decode, encode, read_event, read_player
 from tracker.games.services.storage import setup_changes
 from tracker.rules import preparing
 from tracker.rules.armies import identify_army
-from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
+from tracker.rules.events import EndGame, EndTurn
 from tracker.rules.initiative import Pick
 from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
 from tracker.rules.review import Review, review
 from tracker.rules.scores import scores
 from tracker.rules.setup import SLOTS, Adjustment, Setup
-from tracker.rules.table import Civilian, Marker, Zone
+from tracker.rules.table import Zone
 from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Edit, Op, Timeline
+from tracker.web.forms import IdField, LineField, NumberField, OneOfField, TextField, read_field
 
 MAX_FIXES = 60
 MAX_REASON_LENGTH = 200
@@ -53,15 +54,15 @@ def read_draft(snapshot: Snapshot, fixes: Sequence[str]) -> Draft:
     steps: list[Step] = []
     edits: list[Edit] = []
     for fix in fixes:
-        params = Params.parse(fix)
-        if params.raw("op") in _EDIT_OPS:
-            edit = _read_edit(params, setup, snapshot.timeline)
+        values = decode(fix)
+        if values.get("op") in _EDIT_OPS:
+            edit = _read_edit(values, setup, snapshot.timeline)
             before = timeline.item(edit.target).event if edit.target is not None else None
             timeline = timeline.edited(edit, -len(steps) - 1)
             edits.append(edit)
             steps.append(Step(fix, [describe_edit(snapshot, edit, before)]))
         else:
-            earlier, setup = setup, _change_setup(params, setup)
+            earlier, setup = setup, _change_setup(values, setup)
             if sentences := describe_changes(setup, setup_changes(earlier, setup)):
                 steps.append(Step(fix, sentences))
     return Draft(tuple(steps), setup, timeline, tuple(edits), review(current, setup, timeline))
@@ -69,7 +70,12 @@ def read_draft(snapshot: Snapshot, fixes: Sequence[str]) -> Draft:
 
 def new_fix(snapshot: Snapshot, /, **fields: object) -> str:
     """The revision makes it a different fix from the same one made on another occasion."""
-    return urlencode(fields | {"made": snapshot.revision})
+    return encode(fields | {"made": snapshot.revision})
+
+
+def listed_fixes(values: Values) -> list[str]:
+    fixes = values.get("fix", [])
+    return [str(fix) for fix in (fixes if isinstance(fixes, list) else [fixes])]
 
 
 def request_key(fixes: Sequence[str]) -> str:
@@ -77,14 +83,12 @@ def request_key(fixes: Sequence[str]) -> str:
     return hashlib.sha256(repr(list(fixes)).encode()).hexdigest()
 
 
-def late_entry(snapshot: Snapshot, action: str, params: Params) -> str | None:
+def late_entry(snapshot: Snapshot, tap: Values) -> str | None:
     """The fix that puts a tap which came too late into the turn in which it was made."""
-    detail = {"activate": "marker", "interact": "civilian", "status": "status"}.get(action)
-    end = end_of_turn(snapshot, params.optional_number("turn"))
-    if detail is None or end is None:
+    event, end = read_event(tap, snapshot.setup), end_of_turn(snapshot, read_field(tap, "turn", IdField()))
+    if isinstance(event, EndTurn | EndGame) or end is None:
         return None
-    kept = {name: params.raw(name) for name in ("seat", "trooper", "slowpoke", "special") if name in params}
-    return new_fix(snapshot, op=Op.INSERT, item=end, what=f"{action}:{params.raw(detail)}", **kept)
+    return new_fix(snapshot, op=Op.INSERT, item=end, **event_json(event))
 
 
 def end_of_turn(snapshot: Snapshot, turn: int | None) -> int | None:
@@ -93,67 +97,45 @@ def end_of_turn(snapshot: Snapshot, turn: int | None) -> int | None:
     return next((item for item in ends if snapshot.turn_of(item) == turn), None)
 
 
-def event_code(event: Event) -> str:
-    """The value of the `what` field that stands for an event."""
-    if isinstance(event, Activate):
-        return f"activate:{event.marker}"
-    if isinstance(event, Interact):
-        return f"interact:{event.civilian}"
-    if isinstance(event, SetStatus):
-        return f"status:{event.status}"
-    return f"end-game:{event.count}" if isinstance(event, EndGame) else "end-turn"
+def _read_edit(values: Values, setup: Setup, stored: Timeline) -> Edit:
+    op = Op(values["op"])
+    item = read_field(values, "item", IdField(required=op is not Op.INSERT))
+    target = None if item is None else stored.item(item).id
+    return Edit(op, None if op in (Op.REMOVE, Op.RESTORE) else read_event(values, setup), target)
 
 
-def possible_events(
-    seat: int, trooper: str = "", slowpoke: bool = False, special: bool = False
-) -> list[Event]:
-    return [
-        *(Activate(seat, marker, trooper, slowpoke) for marker in Marker),
-        *(Interact(seat, civilian, special, trooper) for civilian in Civilian),
-        *(SetStatus(seat, status) for status in Status),
-        EndTurn(),
-        *(EndGame(count) for count in Count),
-    ]
-
-
-def _read_edit(params: Params, setup: Setup, stored: Timeline) -> Edit:
-    op = params.choice("op", _EDIT_OPS)
-    at_the_end = op is Op.INSERT and not params.raw("item")
-    target = None if at_the_end else stored.item(params.id("item")).id
-    if op in (Op.REMOVE, Op.RESTORE):
-        return Edit(op, target=target)
-    details = (params.text("trooper"), params.flag("slowpoke"), params.flag("special"))
-    events = {event_code(event): event for event in possible_events(params.seat(setup).number, *details)}
-    return Edit(op, events[params.choice("what", events)], target)
-
-
-def _change_setup(params: Params, setup: Setup) -> Setup:
-    op = params.choice("op", ("primary", "player", "adjust"))
+def _change_setup(values: Values, setup: Setup) -> Setup:
+    op = read_field(values, "op", OneOfField(("primary", "player", "adjust")))
     if op == "primary":
-        return replace(setup, primary=params.choice("primary", PRIMARIES))
-    seat = params.seat(setup).number
+        return replace(setup, primary=read_field(values, "primary", OneOfField(PRIMARIES)))
+    seat = read_player(values, setup).number
     if op == "adjust":
-        return setup.with_seat(seat, adjustment=_read_adjustment(params))
-    if "name" in params:
-        setup = preparing.rename(setup, seat, params.raw("name"))
-    if "army" in params:
-        army, army_id = identify_army(params.text("army"))
+        return setup.with_seat(seat, adjustment=_read_adjustment(values))
+    if "name" in values:
+        setup = preparing.rename(setup, seat, read_field(values, "name", TextField()))
+    if "army" in values:
+        army, army_id = identify_army(read_field(values, "army", LineField()))
         setup = setup.with_seat(seat, army=army, army_id=army_id)
-    if "secondary" in params:
-        setup = setup.with_seat(seat, secondary=params.choice("secondary", SECONDARIES))
-    if "zone" in params:
-        setup = preparing.assign(setup, seat, Pick.ZONE, params.choice("zone", Zone))
-    if "initiative_slot" in params:
-        slot = params.number("initiative_slot", SLOTS[0], SLOTS[-1], _("An Initiative Slot"))
+    if "secondary" in values:
+        setup = setup.with_seat(seat, secondary=read_field(values, "secondary", OneOfField(SECONDARIES)))
+    if "zone" in values:
+        setup = preparing.assign(setup, seat, Pick.ZONE, read_field(values, "zone", OneOfField(Zone)))
+    if "initiative_slot" in values:
+        slot = read_field(values, "initiative_slot", OneOfField(SLOTS))
         setup = preparing.assign(setup, seat, Pick.INITIATIVE_SLOT, slot)
     return setup
 
 
-def _read_adjustment(params: Params) -> Adjustment | None:
-    primary = params.number("primary", -MAX_PRIMARY, MAX_PRIMARY, _("The change to the Primary"))
-    secondary = params.number("secondary", -MAX_SECONDARY, MAX_SECONDARY, _("The change to the Secondary"))
+def _read_adjustment(values: Values) -> Adjustment | None:
+    primary, secondary = (
+        read_field(values, name, NumberField(what, -limit, limit))
+        for name, what, limit in (
+            ("primary", _("The change to the Primary"), MAX_PRIMARY),
+            ("secondary", _("The change to the Secondary"), MAX_SECONDARY),
+        )
+    )
     if not primary and not secondary:
         return None
-    if not (reason := params.text("reason", MAX_REASON_LENGTH)):
+    if not (reason := read_field(values, "reason", LineField(MAX_REASON_LENGTH))):
         raise Refusal("invalid-value", _("Give a reason. It is shown with the score."), field="reason")
     return Adjustment(primary, secondary, reason)

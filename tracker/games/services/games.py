@@ -43,7 +43,7 @@ def rematch(game: Game, device: str = "") -> Game:
         if not snapshot_of(following).finished:
             return following
         token = derived_token(token, "rematch")
-    execute(game.pk, Command.parse("rematch", device=device))
+    execute(game.pk, Command({"type": "rematch"}, device))
     following = create_game(_rematch_setup(played.setup), play_token=token, sample=game.sample)
     seats: dict[int | None, int] = {seat.number: number for number, seat in enumerate(played.setup.seats)}
     Phone.objects.bulk_create(

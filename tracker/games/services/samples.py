@@ -6,6 +6,7 @@ from django.db import transaction
 
 from tracker.games.services.commands import Command, execute
 from tracker.games.services.games import create_game
+from tracker.games.services.spelling import Values
 from tracker.models import Game
 from tracker.rules.preparing import go_to, new_setup
 from tracker.rules.setup import Stage
@@ -17,24 +18,33 @@ _PLAYERS = (
     ("Jade", "stare-contest", "Yu Jing"),
 )
 
+
+def _activations(markers: str, **details: object) -> tuple[Values, ...]:
+    return tuple({"type": "activate", "marker": marker, **details} for marker in markers)
+
+
+def _interaction(civilian: str, **details: object) -> Values:
+    return {"type": "interact", "civilian": civilian, **details}
+
+
 # One tuple of successes for each turn that has ended.
 _UNDER_WAY = (
-    ("activate?marker=N", "interact?civilian=A"),
-    ("activate?marker=E", "activate?marker=C"),
-    ("activate?marker=S", "interact?civilian=B&special=1"),
-    ("activate?marker=W", "activate?marker=S"),
-    ("activate?marker=C", "activate?marker=W"),
+    (*_activations("N"), _interaction("A")),
+    _activations("EC"),
+    (*_activations("S"), _interaction("B", special=True)),
+    _activations("WS"),
+    _activations("CW"),
 )
 _FINISHED = (
-    tuple(f"activate?marker={marker}&trooper=Scout" for marker in "NCW"),
-    ("activate?marker=N", "activate?marker=C", "interact?civilian=A&special=1"),
-    ("interact?civilian=A", "interact?civilian=B"),
-    ("interact?civilian=B",),
-    ("activate?marker=E", "interact?civilian=B"),
-    tuple(f"activate?marker={marker}" for marker in "SCE"),
+    _activations("NCW", trooper="Scout"),
+    (*_activations("NC"), _interaction("A", special=True)),
+    (_interaction("A"), _interaction("B")),
+    (_interaction("B"),),
+    (*_activations("E"), _interaction("B")),
+    _activations("SCE"),
     (),
-    tuple(f"activate?marker={marker}" for marker in "ECN"),
-    tuple(f"activate?marker={marker}" for marker in "ECS"),
+    _activations("ECN"),
+    _activations("ECS"),
 )
 
 
@@ -42,18 +52,20 @@ _FINISHED = (
 def create_sample_games() -> tuple[Game, Game]:
     """A game in round 2, and a confirmed one."""
     under_way, finished = _play("charlie-foxtrot", 4, _UNDER_WAY), _play("border-patrol", 3, _FINISHED)
-    execute(finished.pk, Command.parse("confirm?survivors-0=142&survivors-1=96&survivors-2=188"))
+    execute(
+        finished.pk, Command({"type": "confirm", "survivors-0": 142, "survivors-1": 96, "survivors-2": 188})
+    )
     return under_way, finished
 
 
-def _play(primary: str, players: int, turns: tuple[tuple[str, ...], ...]) -> Game:
+def _play(primary: str, players: int, turns: tuple[tuple[Values, ...], ...]) -> Game:
     setup = replace(new_setup([name for name, *_rest in _PLAYERS[:players]]), primary=primary)
     for number, (_name, secondary, army) in enumerate(_PLAYERS[:players]):
         setup = setup.with_seat(number, secondary=secondary, army=army)
     game = create_game(go_to(setup, Stage.QUICK), sample=True)
-    execute(game.pk, Command.parse("stage?to=play"))
+    execute(game.pk, Command({"type": "stage", "to": Stage.PLAY}))
     for turn, successes in enumerate(turns):
         for success in successes:
-            execute(game.pk, Command.parse(f"{success}&seat={turn % players}&turn={turn}"))
-        execute(game.pk, Command.parse(f"end-turn?turn={turn}"))
+            execute(game.pk, Command({**success, "player": turn % players, "turn": turn}))
+        execute(game.pk, Command({"type": "end-turn", "turn": turn}))
     return game

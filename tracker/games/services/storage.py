@@ -7,16 +7,19 @@ from typing import Any
 
 from django.db.models import Prefetch
 
+from tracker.formats.events import event_from, event_json
 from tracker.formats.json_nodes import Node
 from tracker.formats.setup_fields import SEAT_READERS, SETUP_READERS, Reader, plain, read_adjustment
 from tracker.models import CivilianInteraction, Entry, Game, ObjectiveActivation, Player
-from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
+from tracker.rules.events import Activate, Event, Interact
 from tracker.rules.secrecy import SECRET_FIELDS, Device
 from tracker.rules.setup import Seat, Setup, Stage
-from tracker.rules.table import Civilian, Marker, Zone
+from tracker.rules.table import Zone
 from tracker.rules.text import _
 from tracker.rules.timeline import Edit, Op, Timeline
 
+# The rows that hold the rest of a success.
+_DETAILS = {"activate": "activation", "interact": "interaction"}
 _OPS = frozenset(Op)
 _SETUP_FIELDS = [column.name for column in fields(Setup) if column.name != "seats"]
 _SEAT_FIELDS = [column.name for column in fields(Seat)]
@@ -26,13 +29,6 @@ _READERS: dict[str, Reader] = {
     "adjustment": read_adjustment,
     "stage": lambda node: node.one_of(Stage),
     "zone": lambda node: node.one_of(Zone),
-}
-_EVENT_TYPES = {
-    Activate: "activate",
-    Interact: "interact",
-    SetStatus: "status",
-    EndTurn: "end-turn",
-    EndGame: "end-game",
 }
 
 
@@ -211,22 +207,12 @@ def _read(columns: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _event_data(event: Event) -> dict[str, Any]:
-    details = {} if isinstance(event, Activate | Interact) else plain(event)
-    return {"type": _EVENT_TYPES[type(event)], **details}
+    values = event_json(event)
+    return {"type": values["type"]} if isinstance(event, Activate | Interact) else values
 
 
 def _read_event(row: Entry) -> Event | None:
-    match row.data.get("type"):
-        case "activate":
-            done = row.activation
-            return Activate(done.player.number, Marker(done.marker), done.trooper, done.slowpoke)
-        case "interact":
-            met = row.interaction
-            return Interact(met.player.number, Civilian(met.civilian), met.special, met.trooper)
-        case "status":
-            return SetStatus(row.data["seat"], Status(row.data["status"]))
-        case "end-turn":
-            return EndTurn()
-        case "end-game":
-            return EndGame(Count(row.data["count"]))
-    return None
+    if (kind := row.data.get("type")) not in _DETAILS:
+        return event_from(row.data) if kind else None
+    details = getattr(row, _DETAILS[kind])
+    return event_from({**vars(details), "type": kind, "player": details.player.number})

@@ -9,6 +9,7 @@ from tracker.games.pages import respond
 from tracker.games.screens.fix_forms import changed_fields
 from tracker.games.screens.fixes import fix_screen
 from tracker.games.services.drafts import new_fix, read_draft
+from tracker.games.services.spelling import submitted
 from tracker.rules.text import Refusal
 
 
@@ -23,7 +24,7 @@ def fix(request: HttpRequest, visit: Visit) -> HttpResponse:
             earlier = read_draft(visit.snapshot, fixes)
             extended = read_draft(
                 visit.snapshot,
-                [*fixes, new_fix(visit.snapshot, **changed_fields(request.GET, earlier.setup))],
+                [*fixes, new_fix(visit.snapshot, **changed_fields(submitted(request.GET), earlier.setup))],
             )
         except Refusal as refusal:
             problem = refusal

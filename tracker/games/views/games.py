@@ -63,7 +63,7 @@ def log(request: HttpRequest, visit: Visit) -> HttpResponse:
 @require_POST
 def replace_link(request: HttpRequest, visit: Visit) -> HttpResponse:
     which = "watch" if request.POST.get("link") == "watch" else "play"
-    execute(visit.game.pk, Command.parse(f"new-link?link={which}", device=visit.device))
+    execute(visit.game.pk, Command({"type": "new-link", "link": which}, visit.device))
     token = derived_token(visit.token, visit.device) if which == "play" else visit.token
     response = HttpResponseRedirect(reverse("share", args=[token]), status=303)
     browser.remember(request, response, token)

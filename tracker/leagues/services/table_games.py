@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from urllib.parse import urlencode
 
 from django.db.models import Max
 
@@ -65,7 +64,7 @@ def reseat(table: Table, people: Sequence[Entrant]) -> None:
     # A game always has three or four players, so the order depends on its size.
     while leaving or joining:
         if leaving and (size == MAX_PLAYERS or not joining):
-            command(match.game_id, "remove-player", seat=leaving.pop().number)
+            command(match.game_id, "remove-player", player=leaving.pop().number)
             size -= 1
         else:
             person = joining.pop()
@@ -75,8 +74,8 @@ def reseat(table: Table, people: Sequence[Entrant]) -> None:
             size += 1
 
 
-def command(game_id: int, action: str, **params: object) -> None:
-    execute(game_id, Command.parse(f"{action}?{urlencode(params | {'warned': 1})}"))
+def command(game_id: int, action: str, **values: object) -> None:
+    execute(game_id, Command({"type": action, "warned": True, **values}))
 
 
 def delete_table(match: Match) -> None:

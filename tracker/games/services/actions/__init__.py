@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from tracker.formats.events import EVENT_TYPES
 from tracker.games.services.actions import aids, corrections, phones, play, result, setup
-from tracker.games.services.actions.base import Action
+from tracker.games.services.actions.base import Decide
 
 
 class When(Enum):
@@ -17,12 +18,17 @@ class When(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
-    action: Action
+class Action:
+    decide: Decide
     when: When
+    # What the page's script may assume while the tap waits: that Undo can take it back, that it happened on
+    # the table and so must stay on show if refused, and that it may change whose turn it is.
+    undoable: bool
+    lasting: bool
+    moves_turn: bool
 
 
-_BY_TIME: dict[When, dict[str, Action]] = {
+_BY_TIME: dict[When, dict[str, Decide]] = {
     When.SET_UP: {
         "stage": setup.go_to_stage,
         "rename": setup.rename,
@@ -44,11 +50,7 @@ _BY_TIME: dict[When, dict[str, Action]] = {
         "evo": setup.set_evo,
     },
     When.PLAY: {
-        "activate": play.activate,
-        "interact": play.interact,
-        "status": play.set_status,
-        "end-turn": play.end_turn,
-        "end-game": play.end_game,
+        **dict.fromkeys(EVENT_TYPES, play.record),
         "undo": play.undo,
         "redo": play.redo,
         "back-to-setup": play.back_to_setup,
@@ -75,4 +77,14 @@ _BY_TIME: dict[When, dict[str, Action]] = {
     },
 }
 
-ACTIONS = {name: Offer(action, when) for when, named in _BY_TIME.items() for name, action in named.items()}
+ACTIONS = {
+    name: Action(
+        decide,
+        when,
+        undoable=name in EVENT_TYPES,
+        lasting=name in ("activate", "interact", "status", "correct"),
+        moves_turn=name in ("end-turn", "end-game", "undo", "redo"),
+    )
+    for when, named in _BY_TIME.items()
+    for name, decide in named.items()
+}

@@ -4,23 +4,27 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
+from typing import Any
+
+from django import forms
 
 from tracker.games.services.log import describe_entry, phone_label
-from tracker.games.services.params import Params
 from tracker.games.services.snapshots import Snapshot
+from tracker.games.services.spelling import Values, read_player
 from tracker.games.services.storage import LogEntry
 from tracker.rules.secrecy import Device
 from tracker.rules.setup import Seat, Setup
 from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Edit
+from tracker.web.forms import TextField, read_field
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
-    """`seen` is the revision on the sender's screen when they tapped."""
+class Tap:
+    """A command as it meets the game. `seen` is the revision on the sender's screen when they tapped."""
 
     snapshot: Snapshot
-    params: Params
+    values: Values
     phone: Device
     seen: int
     now: datetime
@@ -32,7 +36,13 @@ class Ask:
 
     @property
     def seat(self) -> Seat:
-        return self.params.seat(self.setup)
+        return read_player(self.values, self.setup)
+
+    def read(self, name: str, field: forms.Field) -> Any:
+        return read_field(self.values, name, field)
+
+    def text(self, name: str) -> str:
+        return str(self.read(name, TextField()))
 
     def missed(self) -> list[LogEntry]:
         """What other phones did that the sender had not seen, oldest first."""
@@ -63,4 +73,4 @@ class Change:
     new_links: tuple[str, ...] = ()
 
 
-Action = Callable[[Ask], Change | Setup]
+Decide = Callable[[Tap], Change | Setup]

@@ -2,21 +2,21 @@
 
 from dataclasses import replace
 
-from tracker.games.services.actions.base import Ask, Change
-from tracker.games.services.drafts import read_draft
+from tracker.games.services.actions.base import Change, Tap
+from tracker.games.services.drafts import listed_fixes, read_draft
 from tracker.rules.text import Refusal, _
 from tracker.rules.timeline import Op
 
 
-def correct(ask: Ask) -> Change:
+def correct(tap: Tap) -> Change:
     corrections = [
-        entry for entry in ask.missed() if entry.kind == "correct" or (entry.is_edit and entry.kind != Op.ADD)
+        entry for entry in tap.missed() if entry.kind == "correct" or (entry.is_edit and entry.kind != Op.ADD)
     ]
     if corrections:
-        raise ask.overtaken(
+        raise tap.overtaken(
             "overtaken", _("The log has just been changed. Check the preview again."), corrections[-1]
         )
-    draft = read_draft(ask.snapshot, ask.params.values.get("fix", ()))
+    draft = read_draft(tap.snapshot, listed_fixes(tap.values))
     if not draft.steps:
         raise Refusal("nothing-to-do", _("There is nothing to change."))
     if draft.review.conflicts:
@@ -24,7 +24,7 @@ def correct(ask: Ask) -> Change:
         raise Refusal(
             problem.code, _("That would make another entry illegal. %(problem)s", problem=problem.message)
         )
-    if draft.review.fingerprint != ask.params.raw("expect"):
+    if draft.review.fingerprint != tap.text("expect"):
         raise Refusal(
             "overtaken", _("Play has moved on, and this now changes other points. Check the preview again.")
         )

@@ -2,20 +2,23 @@
 
 from dataclasses import replace
 
-from tracker.games.services.actions.base import Ask, Change
+from tracker.games.services.actions.base import Change, Tap
+from tracker.web.forms import OneOfField
 
 LINK_COLUMNS = {"play": "play_token", "watch": "watch_token"}
 
 
-def take_seat(ask: Ask) -> Change:
+def take_seat(tap: Tap) -> Change:
     """With no seat named, the phone is the whole table's."""
-    return Change(ask.setup, phone=replace(ask.phone, seat=ask.seat.number if "seat" in ask.params else None))
+    return Change(
+        tap.setup, phone=replace(tap.phone, seat=tap.seat.number if "player" in tap.values else None)
+    )
 
 
-def replace_link(ask: Ask) -> Change:
-    return Change(ask.setup, new_links=(LINK_COLUMNS[ask.params.choice("link", LINK_COLUMNS)],))
+def replace_link(tap: Tap) -> Change:
+    return Change(tap.setup, new_links=(LINK_COLUMNS[tap.read("link", OneOfField(LINK_COLUMNS))],))
 
 
-def announce_rematch(ask: Ask) -> Change:
+def announce_rematch(tap: Tap) -> Change:
     """Its entry is what tells the other phones."""
-    return Change(ask.setup)
+    return Change(tap.setup)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from tracker.formats.army_code import read_army_code
-from tracker.games.services.actions.base import Ask
+from tracker.games.services.actions.base import Tap
 from tracker.rules import command_tokens, initiative, preparing
 from tracker.rules.armies import identify_army
 from tracker.rules.deployment import deployment_steps
@@ -24,6 +24,7 @@ from tracker.rules.setup import (
 )
 from tracker.rules.table import SCATTER_DIRECTIONS, Civilian, Zone, scatter_direction
 from tracker.rules.text import Refusal, _
+from tracker.web.forms import FlagField, IdField, LineField, NumberField, OneOfField
 
 MAX_NOTE_LENGTH = 200
 MAX_SLOWPOKES_LENGTH = 500
@@ -32,41 +33,41 @@ MAX_SLOWPOKES_LENGTH = 500
 _LOOKS_LIKE_A_CODE = re.compile(r"[A-Za-z0-9+/%=]{22}")
 
 
-def go_to_stage(ask: Ask) -> Setup:
-    stage = ask.params.choice("to", Stage)
-    if ask.params.raw("from") not in ("", ask.setup.stage):
+def go_to_stage(tap: Tap) -> Setup:
+    stage = tap.read("to", OneOfField(Stage))
+    if tap.text("from") not in ("", tap.setup.stage):
         # Another phone has moved the group on already, and a late tap must not move it back.
-        return ask.setup
-    setup = preparing.go_to(ask.setup, stage)
-    return replace(setup, started_at=ask.now) if stage is Stage.PLAY else setup
+        return tap.setup
+    setup = preparing.go_to(tap.setup, stage)
+    return replace(setup, started_at=tap.now) if stage is Stage.PLAY else setup
 
 
-def rename(ask: Ask) -> Setup:
-    return preparing.rename(ask.setup, ask.seat.number, ask.params.raw("name"))
+def rename(tap: Tap) -> Setup:
+    return preparing.rename(tap.setup, tap.seat.number, tap.text("name"))
 
 
-def add_player(ask: Ask) -> Setup:
-    _check_warned(ask)
-    return preparing.add_player(ask.setup, ask.params.raw("name"))
+def add_player(tap: Tap) -> Setup:
+    _check_warned(tap)
+    return preparing.add_player(tap.setup, tap.text("name"))
 
 
-def remove_player(ask: Ask) -> Setup:
-    _check_warned(ask)
-    return preparing.remove_player(ask.setup, ask.seat.number)
+def remove_player(tap: Tap) -> Setup:
+    _check_warned(tap)
+    return preparing.remove_player(tap.setup, tap.seat.number)
 
 
-def scatter(ask: Ask) -> Setup:
+def scatter(tap: Tap) -> Setup:
     """One Civilian in a given direction or by a fresh roll, or both by a roll each."""
-    named = "civilian" in ask.params
-    setup = ask.setup
-    for civilian in [ask.params.choice("civilian", Civilian)] if named else Civilian:
+    named = "civilian" in tap.values
+    setup = tap.setup
+    for civilian in [tap.read("civilian", OneOfField(Civilian))] if named else Civilian:
         direction = setup.scatter(civilian)
-        if "direction" in ask.params:
-            direction = ask.params.number("direction", 1, SCATTER_DIRECTIONS, _("The direction"))
+        if "direction" in tap.values:
+            direction = tap.read("direction", NumberField(_("The direction"), 1, SCATTER_DIRECTIONS))
         elif named or direction is None:
             # A re-roll is asked for because the spot cannot be used, so the same one will not do.
             while direction == setup.scatter(civilian):
-                direction = scatter_direction(ask.dice.randint(1, DIE_FACES))
+                direction = scatter_direction(tap.dice.randint(1, DIE_FACES))
         setup = (
             replace(setup, scatter_a=direction)
             if civilian is Civilian.A
@@ -75,142 +76,145 @@ def scatter(ask: Ask) -> Setup:
     return setup
 
 
-def choose_primary(ask: Ask) -> Setup:
-    at_random = ask.params.raw("value") == "random"
-    slug = ask.dice.choice(list(PRIMARIES)) if at_random else ask.params.choice("value", PRIMARIES)
-    return replace(ask.setup, primary=slug)
+def choose_primary(tap: Tap) -> Setup:
+    at_random = tap.text("value") == "random"
+    slug = tap.dice.choice(list(PRIMARIES)) if at_random else tap.read("value", OneOfField(PRIMARIES))
+    return replace(tap.setup, primary=slug)
 
 
-def choose_secondary(ask: Ask) -> Setup:
-    return ask.setup.with_seat(ask.seat.number, secondary=ask.params.choice("value", SECONDARIES))
+def choose_secondary(tap: Tap) -> Setup:
+    return tap.setup.with_seat(tap.seat.number, secondary=tap.read("value", OneOfField(SECONDARIES)))
 
 
-def name_army(ask: Ask) -> Setup:
+def name_army(tap: Tap) -> Setup:
     # A code pasted into the name's field, even a damaged one, must not be published as the army's name.
-    if _LOOKS_LIKE_A_CODE.search(ask.params.raw("army")):
+    if _LOOKS_LIKE_A_CODE.search(tap.text("army")):
         try:
-            return _with_army_code(ask, ask.params.raw("army"))
+            return _with_army_code(tap, tap.text("army"))
         except Refusal as refusal:
             raise Refusal(refusal.code, refusal.message, field="army") from None
-    name, army_id = identify_army(ask.params.text("army"))
-    if name == ask.seat.army:
-        return ask.setup
-    return ask.setup.with_seat(ask.seat.number, army=name, army_id=army_id, list_name="", army_code=None)
+    name, army_id = identify_army(tap.read("army", LineField()))
+    if name == tap.seat.army:
+        return tap.setup
+    return tap.setup.with_seat(tap.seat.number, army=name, army_id=army_id, list_name="", army_code=None)
 
 
-def paste_army_code(ask: Ask) -> Setup:
-    return _with_army_code(ask, ask.params.raw("army_code"))
+def paste_army_code(tap: Tap) -> Setup:
+    return _with_army_code(tap, tap.text("army_code"))
 
 
-def set_points_limit(ask: Ask) -> Setup:
+def set_points_limit(tap: Tap) -> Setup:
     return replace(
-        ask.setup, points_limit=ask.params.number("points", 1, MAX_ARMY_POINTS, _("The points limit"))
+        tap.setup, points_limit=tap.read("points", NumberField(_("The points limit"), 1, MAX_ARMY_POINTS))
     )
 
 
-def set_civilians(ask: Ask) -> Setup:
+def set_civilians(tap: Tap) -> Setup:
     ph, wip, bs = (
-        ask.params.number(attribute, 0, MAX_ATTRIBUTE, _("The Civilians' %(attribute)s", attribute=attribute))
+        tap.read(
+            attribute, NumberField(_("The Civilians' %(attribute)s", attribute=attribute), 0, MAX_ATTRIBUTE)
+        )
         for attribute in DEFAULT_CIVILIAN
     )
-    return replace(ask.setup, civilian_ph=ph, civilian_wip=wip, civilian_bs=bs)
+    return replace(tap.setup, civilian_ph=ph, civilian_wip=wip, civilian_bs=bs)
 
 
-def note_value(ask: Ask) -> Setup:
-    value = ask.params.number("value", 0, MAX_NOTED_VALUE, _("The noted value"))
-    return initiative.note_value(ask.setup, ask.seat.number, value)
+def note_value(tap: Tap) -> Setup:
+    value = tap.read("value", NumberField(_("The noted value"), 0, MAX_NOTED_VALUE))
+    return initiative.note_value(tap.setup, tap.seat.number, value)
 
 
-def roll(ask: Ask) -> Setup:
+def roll(tap: Tap) -> Setup:
     """The app's dice, for everyone in this throw who has not had one typed in."""
-    setup, throw = _with_typed_dice(ask), ask.params.id("throw")
+    setup, throw = _with_typed_dice(tap), tap.read("throw", IdField())
     current = initiative.roll_off(setup)
-    if current.number != throw and setup is ask.setup:
+    if current.number != throw and setup is tap.setup:
         raise Refusal("too-late", _("Those dice have already been rolled."))
     for seat in current.waiting if current.number == throw else ():
-        setup = initiative.record_roll(setup, seat.number, ask.dice.randint(1, DIE_FACES), throw)
+        setup = initiative.record_roll(setup, seat.number, tap.dice.randint(1, DIE_FACES), throw)
     return setup
 
 
-def enter_dice(ask: Ask) -> Setup:
+def enter_dice(tap: Tap) -> Setup:
     """Dice from the table. Blanks are left for other phones."""
-    if not any(ask.params.raw(f"die-{seat.number}").strip() for seat in ask.setup.seats):
+    if not any(tap.text(f"die-{seat.number}").strip() for seat in tap.setup.seats):
         raise Refusal("invalid-value", _("Type in a die first, or let the app roll."))
-    return _with_typed_dice(ask)
+    return _with_typed_dice(tap)
 
 
-def answer_choice(ask: Ask) -> Setup:
+def answer_choice(tap: Tap) -> Setup:
     return initiative.choose(
-        ask.setup, ask.params.choice("pick", Pick), ask.seat.number, ask.params.raw("value")
+        tap.setup, tap.read("pick", OneOfField(Pick)), tap.seat.number, tap.text("value")
     )
 
 
-def restart_initiative(ask: Ask) -> Setup:
-    return initiative.restart(ask.setup, ask.params.choice("since", Restart))
+def restart_initiative(tap: Tap) -> Setup:
+    return initiative.restart(tap.setup, tap.read("since", OneOfField(Restart)))
 
 
-def assign_zone(ask: Ask) -> Setup:
-    return preparing.assign(ask.setup, ask.seat.number, Pick.ZONE, ask.params.choice("value", Zone))
+def assign_zone(tap: Tap) -> Setup:
+    return preparing.assign(tap.setup, tap.seat.number, Pick.ZONE, tap.read("value", OneOfField(Zone)))
 
 
-def assign_slot(ask: Ask) -> Setup:
-    slot = ask.params.number("value", SLOTS[0], SLOTS[-1], _("An Initiative Slot"))
-    return preparing.assign(ask.setup, ask.seat.number, Pick.INITIATIVE_SLOT, slot)
+def assign_slot(tap: Tap) -> Setup:
+    slot = tap.read("value", NumberField(_("An Initiative Slot"), SLOTS[0], SLOTS[-1]))
+    return preparing.assign(tap.setup, tap.seat.number, Pick.INITIATIVE_SLOT, slot)
 
 
-def mark_deployed(ask: Ask) -> Setup:
-    steps = len(deployment_steps(ask.setup))
-    return replace(ask.setup, deployed=ask.params.number("count", 0, steps, _("The step")))
+def mark_deployed(tap: Tap) -> Setup:
+    steps = len(deployment_steps(tap.setup))
+    return replace(tap.setup, deployed=tap.read("count", NumberField(_("The step"), 0, steps)))
 
 
-def note_slowpokes(ask: Ask) -> Setup:
-    if ask.snapshot.finished:
+def note_slowpokes(tap: Tap) -> Setup:
+    if tap.snapshot.finished:
         raise Refusal("game-over", _("The game has already ended."))
-    text, earlier = ask.params.text("slowpokes", MAX_SLOWPOKES_LENGTH), ask.seat.slowpokes
-    if not text and earlier and not may_read(earlier, ask.seat.number, ask.phone):
+    text, earlier = tap.read("slowpokes", LineField(MAX_SLOWPOKES_LENGTH)), tap.seat.slowpokes
+    if not text and earlier and not may_read(earlier, tap.seat.number, tap.phone):
         # This phone was shown an empty field, so a blank from it is no wish to erase the note.
-        return ask.setup
-    return ask.setup.with_seat(ask.seat.number, slowpokes=Secret(text, ask.phone.number) if text else None)
+        return tap.setup
+    return tap.setup.with_seat(tap.seat.number, slowpokes=Secret(text, tap.phone.number) if text else None)
 
 
-def declare_strategic_use(ask: Ask) -> Setup:
-    params = ask.params
+def declare_strategic_use(tap: Tap) -> Setup:
     use = StrategicUse(
-        params.choice("use", TokenUse), params.optional_number("target"), params.text("note", MAX_NOTE_LENGTH)
+        tap.read("use", OneOfField(TokenUse)),
+        tap.read("target", IdField(required=False)),
+        tap.read("note", LineField(MAX_NOTE_LENGTH)),
     )
-    return command_tokens.declare(ask.setup, ask.seat.number, use)
+    return command_tokens.declare(tap.setup, tap.seat.number, use)
 
 
-def withdraw_strategic_use(ask: Ask) -> Setup:
-    return command_tokens.withdraw(ask.setup, ask.seat.number)
+def withdraw_strategic_use(tap: Tap) -> Setup:
+    return command_tokens.withdraw(tap.setup, tap.seat.number)
 
 
-def set_evo(ask: Ask) -> Setup:
-    return command_tokens.set_evo(ask.setup, ask.seat.number, ask.params.flag("used"))
+def set_evo(tap: Tap) -> Setup:
+    return command_tokens.set_evo(tap.setup, tap.seat.number, tap.read("used", FlagField()))
 
 
-def _with_typed_dice(ask: Ask) -> Setup:
-    setup = ask.setup
+def _with_typed_dice(tap: Tap) -> Setup:
+    setup = tap.setup
     for seat in setup.seats:
-        if ask.params.raw(field := f"die-{seat.number}").strip():
-            die = ask.params.number(field, 1, DIE_FACES, _("%(name)s's die", name=seat.name))
-            setup = initiative.record_roll(setup, seat.number, die, ask.params.id("throw"))
+        if tap.text(field := f"die-{seat.number}").strip():
+            die = tap.read(field, NumberField(_("%(name)s's die", name=seat.name), 1, DIE_FACES))
+            setup = initiative.record_roll(setup, seat.number, die, tap.read("throw", IdField()))
     return setup
 
 
-def _with_army_code(ask: Ask, text: str) -> Setup:
+def _with_army_code(tap: Tap, text: str) -> Setup:
     decoded = read_army_code(text)
-    return replace(ask.setup, points_limit=decoded.points_limit).with_seat(
-        ask.seat.number,
+    return replace(tap.setup, points_limit=decoded.points_limit).with_seat(
+        tap.seat.number,
         army=decoded.army,
         army_id=decoded.army_id,
         list_name=decoded.list_name,
-        army_code=Secret(decoded.code, ask.phone.number),
+        army_code=Secret(decoded.code, tap.phone.number),
     )
 
 
-def _check_warned(ask: Ask) -> None:
-    if preparing.player_change_clears(ask.setup) and not ask.params.flag("warned"):
+def _check_warned(tap: Tap) -> None:
+    if preparing.player_change_clears(tap.setup) and not tap.read("warned", FlagField()):
         raise Refusal(
             "needs-warning", _("Changing the players now clears the Initiative Roll. Tap again to go ahead.")
         )
