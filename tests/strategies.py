@@ -1,6 +1,8 @@
-"""Random legal games."""
+"""Legal games for property tests. A failing one shrinks to few players, few turns and few events."""
 
 from contextlib import suppress
+from dataclasses import replace
+from itertools import product
 
 from hypothesis import strategies as st
 
@@ -12,36 +14,64 @@ from tracker.rules.setup import SLOTS, Adjustment
 from tracker.rules.table import Civilian, Marker, Zone
 from tracker.rules.text import Refusal
 
+COIN = (False, True)
+TROOPERS = ("", "Scout", "Scout", "Médic")
+# Listed whole, so that an event costs one draw. The seat becomes that of whoever has the turn.
+SUCCESSES = [
+    *(Activate(0, marker, trooper, coin) for trooper, coin, marker in product(TROOPERS, COIN, Marker)),
+    *(Interact(0, civilian, coin) for _trooper, coin, civilian in product(TROOPERS[:2], COIN, Civilian)),
+]
+
+
+def seldom(strategy, one_in):
+    """Mostly None."""
+    return st.sampled_from(range(one_in)).flatmap(lambda roll: strategy if roll == one_in - 1 else st.none())
+
 
 @st.composite
-def games(draw, adjusted=True):
-    """A setup and its events. Busy turns are the rule, so that the limits are met."""
-    dice = draw(st.randoms(use_true_random=True))
-    setup = build_setup(NAMES[: dice.choice((3, 4))], dice.choice(list(PRIMARIES)))
-    for seat, zone, slot in zip(setup.seats, dice.sample(list(Zone), 4), dice.sample(SLOTS, 4), strict=False):
-        adjustment = Adjustment(dice.randint(-12, 12), dice.randint(-6, 6), "Agreed")
+def setups(draw, adjusted=True):
+    """Ready for the first turn."""
+    setup = build_setup(NAMES[: draw(st.sampled_from((3, 4)))], draw(st.sampled_from(list(PRIMARIES))))
+    zones, slots = draw(st.permutations(list(Zone))), draw(st.permutations(SLOTS))
+    adjustments = st.builds(Adjustment, st.integers(-12, 12), st.integers(-6, 6), st.just("Agreed"))
+    for seat, zone, slot in zip(setup.seats, zones, slots, strict=False):
         setup = setup.with_seat(
             seat.number,
             zone=zone,
             initiative_slot=slot,
-            secondary=dice.choice(list(SECONDARIES)),
-            surviving_points=dice.choice((None, 0, 50, 120)),
-            adjustment=adjustment if adjusted and dice.random() < 0.2 else None,
+            secondary=draw(st.sampled_from(list(SECONDARIES))),
+            surviving_points=draw(st.sampled_from((None, 0, 50, 120))),
+            adjustment=draw(seldom(adjustments, 4)) if adjusted else None,
         )
+    return setup
+
+
+@st.composite
+def games(draw, adjusted=True):
+    """A setup and its events. Long games of busy turns are common, so that the limits are met."""
+    setup = draw(setups(adjusted))
     state, events = start(setup), []
-    for _ in range(dice.randint(0, 160)):
-        seat, coin = state.active.seat, dice.random() < 0.5
-        [event] = dice.choices(
-            [
-                Activate(seat, dice.choice(list(Marker)), dice.choice(("", "Scout", "Scout", "Médic")), coin),
-                Interact(seat, dice.choice(list(Civilian)), coin),
-                EndTurn(),
-                SetStatus(dice.choice(setup.seats).number, dice.choice(list(Status))),
-                EndGame(dice.choice(list(Count))),
-            ],
-            weights=[75, 10, 11, 1.5, 0.3],
-        )
-        with suppress(Refusal):
-            state = apply(state, event)
-            events.append(event)
+
+    def attempt(event):
+        nonlocal state
+        if event is not None:
+            with suppress(Refusal):
+                state = apply(state, event)
+                events.append(event)
+
+    seats = st.sampled_from([seat.number for seat in setup.seats])
+    turn = st.tuples(
+        st.lists(st.sampled_from(SUCCESSES), min_size=draw(st.sampled_from((0, 3, 6))), max_size=14),
+        seldom(st.builds(SetStatus, seats, st.sampled_from(Status)), 7),
+    )
+    fewest = draw(st.sampled_from((1, state.total_turns // 2, state.total_turns)))
+    for number, (successes, status) in enumerate(
+        draw(st.lists(turn, min_size=fewest, max_size=state.total_turns))
+    ):
+        if number:
+            attempt(EndTurn())
+        for success in successes:
+            attempt(replace(success, seat=state.active.seat))
+        attempt(status)
+    attempt(draw(st.sampled_from([None, EndTurn(), EndTurn(), *map(EndGame, Count)])))
     return setup, events

@@ -1,3 +1,5 @@
+from itertools import chain, cycle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -84,12 +86,14 @@ def test_the_third_player_chooses_last_from_four_slots():
     assert [step.seat.name for step in deployment_steps(setup)] == ["Blue", "Gold", "Red"] * 2
 
 
-@given(st.randoms(use_true_random=True), st.sampled_from([3, 4]))
-def test_any_roll_ends_with_distinct_slots_and_zones(dice, players):
-    setup = noted(*(dice.randint(10, 12) for _ in range(players)))
+@given(st.lists(st.integers(10, 12), min_size=3, max_size=4), st.lists(st.integers(1, 4)), st.data())
+def test_any_roll_ends_with_distinct_slots_and_zones(values, dice, data):
+    setup, players = noted(*values), len(values)
+    # Rolls that all differ come last, to end any tie.
+    dice = chain(dice, cycle([1, 6, 11, 16, 20]))
     while names := waiting(setup):
-        setup = rolled(setup, *(dice.randint(1, 4) for _ in names))
-    setup, _asked = chosen(setup, dice.choice)
+        setup = rolled(setup, *(next(dice) for _ in names))
+    setup, _asked = chosen(setup, lambda options: data.draw(st.sampled_from(options)))
     for pick in (Pick.INITIATIVE_SLOT, Pick.DEPLOYMENT_SLOT, Pick.ZONE):
         assert len({getattr(seat, pick) for seat in setup.seats} - {None}) == players
     assert preparing.go_to(setup, Stage.PLAY).stage is Stage.PLAY
