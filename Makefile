@@ -2,18 +2,26 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+JOBS ?= 2
+PYTEST = $(BIN)/pytest --numprocesses $(JOBS) --dist worksteal
+# Starts a PostgreSQL server of its own, unless TEST_DATABASE_URL names one.
+ON_POSTGRES = $(BIN)/python -m tests.support.postgres
 
-.PHONY: run test test-postgres format lint bench lock
+.PHONY: run test test-postgres soak format lint bench lock
 
 run: $(VENV)/installed
 	$(BIN)/mib serve $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
-# Starts a PostgreSQL server of its own, unless TEST_DATABASE_URL names one.
 test-postgres: $(VENV)/installed-dev
-	$(BIN)/python -m tests.support.postgres $(BIN)/pytest $(ARGS)
+	$(ON_POSTGRES) $(PYTEST) -m "database and not packaging" $(ARGS)
+
+# The kill, stress, fuzz and property tests at full size. Run it after a change to how anything is stored.
+soak: $(VENV)/installed-dev
+	$(PYTEST) --thorough -m soak $(ARGS)
+	$(ON_POSTGRES) $(PYTEST) --thorough -m "soak and database" $(ARGS)
 
 # Biome checks scripts and styles. It needs Node, which only these two targets do.
 BIOME ?= npx --yes @biomejs/biome@2.6.9

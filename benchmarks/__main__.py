@@ -84,7 +84,7 @@ def main():
     if "postgres" in parts and not postgres.is_available():
         note(f"PostgreSQL is left out. {postgres.HOW_TO_GET_IT}")
     elif "postgres" in parts:
-        with postgres.any_server() as server, postgres.scratch_database(server) as url:
+        with postgres.any_server(durable=True) as server, postgres.scratch_database(server) as url:
             columns.update(measure_database("PostgreSQL, 2 workers", url, 2, "seasons" in parts))
     if columns:
         print_table(columns)

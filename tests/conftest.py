@@ -1,7 +1,8 @@
 import os
+import shutil
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from tests.support import postgres
 from tests.support.needs import missing
@@ -10,19 +11,35 @@ from tests.support.site import Site
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.load_profile("seeded")
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=500)
+
+# A test that uses one of these fixtures, itself or through another, gets the marker.
+MARKED_BY_FIXTURE = {
+    "browser": {"browser"},
+    "database": {"db", "transactional_db", "database_url", "site"},
+    "postgres": {"postgres_server"},
+    "soak": {"thorough"},
+}
 
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--thorough", action="store_true", help="run the stress, crash and fuzz tests at full size"
+        "--thorough", action="store_true", help="run the kill, stress, fuzz and property tests at full size"
     )
 
 
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if "postgres_server" in item.fixturenames:
-            item.add_marker(pytest.mark.postgres)
+def pytest_configure(config):
+    settings.load_profile("thorough" if config.getoption("thorough") else "seeded")
+
+
+def pytest_itemcollected(item):
+    for marker, fixtures in MARKED_BY_FIXTURE.items():
+        if fixtures.intersection(item.fixturenames):
+            item.add_marker(marker)
+    if item.get_closest_marker("django_db"):
+        item.add_marker("database")
+    if is_hypothesis_test(item.function):
+        item.add_marker("soak")
 
 
 @pytest.fixture(scope="session")
@@ -46,10 +63,24 @@ def database_url():
         yield url
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A site that has been opened once and never served. Copying its database is quicker than migrating."""
+    with postgres.scratch_database(os.environ.get("TEST_DATABASE_URL")) as url:
+        original = Site(tmp_path_factory.mktemp("migrated") / "site", url)
+        original.python("pass")
+        yield original
+
+
 @pytest.fixture
-def site(tmp_path, database_url):
+def site(tmp_path, migrated):
     """A running `mib serve` with a database of its own."""
-    with Site(tmp_path / "site", database_url) as running:
+    folder = shutil.copytree(migrated.data_dir, tmp_path / "site")
+    server_url = os.environ.get("TEST_DATABASE_URL")
+    with (
+        postgres.scratch_database(server_url, copy_of=migrated.env["DATABASE_URL"]) as url,
+        Site(folder, url) as running,
+    ):
         yield running
     # Shown if the test fails.
     print(running.output)

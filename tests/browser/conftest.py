@@ -17,12 +17,6 @@ addEventListener("securitypolicyviolation", event => {
 """
 
 
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.browser)
-
-
 # Playwright's event loop makes Django refuse database calls, so it must not outlive a module.
 @pytest.fixture(scope="module")
 def browser():

@@ -176,21 +176,23 @@ VALUES += [
 ]
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("stage", [Stage.INITIATIVE, Stage.PLAY])
 def test_no_request_however_odd_is_a_server_error(client, stage):
-    game = GameFactory(stage=stage)
-    client.post(link(game), {"do": tap("activate", player=0, marker="C", turn=0)})
+    actions, names = [*sorted(ACTIONS.keys() - {"new-link"}), "nothing"], FIELDS.split()
+    forms = st.tuples(*[st.sampled_from(VALUES[:3] * 5 + VALUES)] * len(names))
 
-    @settings(max_examples=12)
-    @given(st.randoms(use_true_random=True))
-    def send_nonsense(dice):
-        for action in [*sorted(ACTIONS.keys() - {"new-link"}), "nothing"]:
-            fields = {
-                name: dice.choice(VALUES[:3] if dice.random() < 0.4 else VALUES) for name in FIELDS.split()
-            }
+    # Each example is a game of its own, so that a failing one can be replayed and shrunk.
+    @settings(max_examples=settings().max_examples // 12)
+    @given(st.tuples(*[forms] * len(actions)))
+    def send_nonsense(a_form_for_each):
+        game = GameFactory(stage=stage)
+        client.post(link(game), {"do": tap("activate", player=0, marker="C", turn=0)})
+        for action, values in zip(actions, a_form_for_each, strict=True):
+            fields = dict(zip(names, values, strict=True))
             assert client.post(link(game), {"do": action, **fields}, headers=HTMX).status_code in (200, 409)
             assert client.get(f"{link(game)}fix/?{urlencode(fields)}").status_code in (200, 302)
         assert client.get(link(game) + "log/").status_code == 200
 
     send_nonsense()
-    assert Entry.objects.count() > 10
+    assert Entry.objects.count() > 2 * Game.objects.count()

@@ -25,6 +25,10 @@ def find_programs():
 class Postgres:
     """A server on loopback that lasts for a `with` block."""
 
+    def __init__(self, *, durable=False):
+        # Only a power cut or a benchmark can tell whether the disk was waited for.
+        self._fsync = "on" if durable else "off"
+
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="mib-postgres-"))
         self.port = free_port()
@@ -46,7 +50,7 @@ class Postgres:
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
-        self._run("pg_ctl", "start", "--wait", "--log=log", "-o", options)
+        self._run("pg_ctl", "start", "--wait", "--log=log", "-o", f"{options} -c fsync={self._fsync}")
 
     def crash(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
@@ -57,24 +61,24 @@ class Postgres:
 
 
 @contextlib.contextmanager
-def any_server():
+def any_server(*, durable=False):
     """The URL of the server in TEST_DATABASE_URL, or else of a new one."""
     if url := os.environ.get("TEST_DATABASE_URL"):
         yield url
     else:
-        with Postgres() as server:
+        with Postgres(durable=durable) as server:
             yield server.url
 
 
 @contextlib.contextmanager
-def scratch_database(server_url):
-    """The URL of a new, empty database on that server. With no server, "" (SQLite)."""
+def scratch_database(server_url, copy_of=""):
+    """The URL of a new database on that server, empty or a copy. With no server, "" (SQLite)."""
     if not server_url:
         yield ""
         return
     name = f"mib_scratch_{secrets.token_hex(6)}"
     with psycopg.connect(server_url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {urlsplit(copy_of).path[1:] or 'template1'}")
     try:
         yield urlsplit(server_url)._replace(path=name).geturl()
     finally:

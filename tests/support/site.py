@@ -31,7 +31,8 @@ def wait_until(condition, what, seconds=60):
 
 def clean_environment(**extra):
     """This process's environment, less whatever would point a command at another site."""
-    ours = ("MIB_", "DATABASE_URL", "DJANGO_", "PYTHONPATH")
+    # Without bytecode, each of some hundreds of commands would compile the project again.
+    ours = ("MIB_", "DATABASE_URL", "DJANGO_", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
     return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | extra
 
 
