@@ -1,8 +1,9 @@
 """Which migrations a database has had, and its models as they were at that point."""
 
-from collections.abc import Collection
+import contextlib
+from collections.abc import Collection, Iterator
 
-from django.db import models
+from django.db import models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
@@ -12,10 +13,26 @@ Migration = tuple[str, str]
 MADE_ON_FIRST_START = {"tracker_signingkey"}
 
 
+@contextlib.contextmanager
+def all_or_nothing(connection: BaseDatabaseWrapper) -> Iterator[None]:
+    """One transaction for many migrations. Django by itself may commit one first and record it afterwards."""
+    # SQLite alters tables with foreign keys off, which cannot be arranged once a transaction has begun.
+    with connection.constraint_checks_disabled(), transaction.atomic(connection.alias):
+        yield
+
+
+def check_after_each(connection: BaseDatabaseWrapper, progress: str) -> None:
+    """PostgreSQL alters no table while checks of its rows are waiting for the end of the transaction."""
+    if progress.endswith("apply_success") and connection.vendor == "postgresql":
+        connection.check_constraints()
+
+
 class Schema:
     def __init__(self, connection: BaseDatabaseWrapper) -> None:
         self.connection = connection
-        self._executor = MigrationExecutor(connection)
+        self._executor = MigrationExecutor(
+            connection, lambda progress, *_: check_after_each(connection, progress)
+        )
         self._loader = self._executor.loader
         self.applied = set(self._loader.applied_migrations)
         self.known = set(self._loader.disk_migrations)
