@@ -9,7 +9,8 @@ from tests.support.needs import missing
 from tests.support.site import HOST_NAME
 
 PATIENCE_MS = 20_000
-BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The shell is Chromium without its windows, which cost more to open than most tests take.
+BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", event => {
   if (!window.axeIsRunning) console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`);
@@ -26,12 +27,12 @@ def browser():
         program = next((path for path in candidates if path and Path(path).exists()), None)
         if not program:
             missing(
-                "No Chromium. Run `apt install chromium` or `.venv/bin/playwright install chromium`, "
+                "No Chromium. Run `apt install chromium-headless-shell` or `.venv/bin/playwright install chromium`, "
                 "or set CHROMIUM to its path."
             )
         rules = f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         chromium = playwright.chromium.launch(
-            executable_path=program, args=[rules, "--no-proxy-server", "--disable-quic"]
+            executable_path=program, args=[rules, "--no-proxy-server", "--disable-quic", "--disable-gpu"]
         )
         expect.set_options(timeout=PATIENCE_MS)
         yield chromium
