@@ -1,3 +1,4 @@
+import errno
 import os
 import time
 from datetime import date, timedelta
@@ -8,7 +9,7 @@ from tests.hosting.ledger import new_games
 from tests.rules.tables import ready_setup
 from tests.support.site import wait_until
 from tracker.games.services.games import create_game
-from tracker.hosting.database import archive, backups
+from tracker.hosting.database import archive, backups, copying
 
 
 @pytest.fixture
@@ -54,3 +55,16 @@ def test_a_running_server_takes_the_daily_backup(site):
     site.restart()
     (backup,) = wait_until(lambda: list(site.data_dir.glob("backups/daily-*.zip")), "the daily backup")
     assert archive.is_backup(backup)
+
+
+def test_a_site_whose_own_disk_is_full_is_saved_to_another(folder, tmp_path_factory, monkeypatch):
+    snapshot, stick = copying.snapshot, tmp_path_factory.mktemp("stick")
+
+    def snapshot_unless_at_home(live, path):
+        if path.is_relative_to(folder):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        snapshot(live, path)
+
+    monkeypatch.setattr(copying, "snapshot", snapshot_unless_at_home)
+    backups.save_backup(stick / "club.zip")
+    assert [archive.is_backup(path) for path in stick.iterdir()] == [True]

@@ -2,6 +2,7 @@ import asyncio
 import json
 import shutil
 import sqlite3
+import subprocess
 import zipfile
 from contextlib import closing
 from random import Random
@@ -167,3 +168,19 @@ def test_a_backup_overwrites_only_a_backup_and_needs_a_site(original, tmp_path):
     assert "is not a backup" in original.attempt("backup", original.data_dir / "mib.sqlite3").stderr
     assert "no folder" in original.attempt("backup", tmp_path / "absent/club.zip").stderr
     assert "no site to back up" in Site(tmp_path / "mistyped").attempt("backup", again).stderr
+
+
+KILLED_WHILE_PACKING = """
+import os, signal, zipfile
+from mib.cli import main
+zipfile.ZipFile.write = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+main(["backup", {path!r}])
+"""
+
+
+def test_a_killed_backup_leaves_nothing_beside_its_target(tmp_path, site):
+    stick = tmp_path / "stick"
+    stick.mkdir()
+    with pytest.raises(subprocess.CalledProcessError, match="SIGKILL"):
+        site.python(KILLED_WHILE_PACKING.format(path=str(stick / "club.zip")))
+    assert list(stick.iterdir()) == []

@@ -7,11 +7,16 @@ import psutil
 import psycopg
 import pytest
 
+from tests.hosting import sample_site
 from tests.hosting.ledger import Table, assert_stored_once, new_games
 from tests.support import postgres
 from tests.support.needs import missing
 from tests.support.phones import CUT_OFF
 from tests.support.site import Site
+
+needs_limits = pytest.mark.skipif(
+    not hasattr(psutil.Process, "rlimit"), reason="needs Linux's limits on a running process"
+)
 
 
 async def tap_until_cut_off(table):
@@ -79,7 +84,7 @@ def test_a_restarted_database_gives_a_clear_error_and_then_takes_the_tap(tmp_pat
             assert "data: 1" in heard
 
 
-@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs Linux's limits on a running process")
+@needs_limits
 def test_a_full_disk_under_sqlite_gives_a_clear_error_and_then_takes_the_tap(tmp_path):
     with Site(tmp_path / "site") as site:
         server = psutil.Process(site.process.pid)
@@ -109,3 +114,15 @@ def test_a_full_disk_under_postgres_gives_a_clear_error_and_then_takes_the_tap(t
             lambda: database.execute("DROP FUNCTION full_disk CASCADE"),
             "which may be full",
         )
+
+
+@needs_limits
+def test_downloading_a_backup_on_a_full_disk_names_the_cause(site):
+    site.python(
+        f"from tracker.models import Organiser; Organiser.objects.create_superuser(**{sample_site.OWNER})"
+    )
+    with site.client() as client:
+        sample_site.sign_in(client)
+        psutil.Process(site.process.pid).rlimit(psutil.RLIMIT_FSIZE, (20_000, 20_000))
+        reply = client.post("/site/backup/", data={"csrfmiddlewaretoken": client.cookies["csrftoken"]})
+    assert (reply.status_code, "which may be full" in reply.text) == (503, True)

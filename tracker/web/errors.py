@@ -84,7 +84,7 @@ def too_large(request: HttpRequest) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the exception, whether a view or a middleware raised it."""
     error = sys.exception()
-    if _is_disk_full(error):
+    if is_disk_full(error):
         advice = gettext(
             "The server cannot write to its disk, which may be full. Ask its owner to free some space."
         )
@@ -100,10 +100,11 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _is_disk_full(error: BaseException | None) -> bool:
+def is_disk_full(error: BaseException | None) -> bool:
     if isinstance(error, OSError):
-        return error.errno == errno.ENOSPC
-    cause = error.__cause__ if error else None
+        return error.errno in {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+    # The driver's own error, whether or not Django has wrapped it.
+    cause = error and (error.__cause__ or error)
     return getattr(cause, "sqlstate", "") == POSTGRES_DISK_FULL or getattr(
         cause, "sqlite_errorname", ""
     ).startswith(("SQLITE_FULL", "SQLITE_IOERR"))

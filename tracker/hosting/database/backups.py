@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 import shutil
+import sqlite3
 import tempfile
 import threading
 import time
@@ -12,6 +13,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import IO, Literal
 
+from django import db
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.utils import timezone
@@ -19,6 +21,7 @@ from django.utils import timezone
 from tracker.hosting.database import archive, copying
 from tracker.hosting.database.schema import Schema
 from tracker.rules.text import Refusal, _
+from tracker.web.errors import is_disk_full
 
 Occasion = Literal["daily", "before-upgrade", "before-restore"]
 
@@ -26,7 +29,7 @@ DAY = timedelta(days=1).total_seconds()
 CHECK_SECONDS = 600
 KEEP_LATEST = 14
 KEEP_MONTHS = 12
-SCRATCH_PREFIX = ".unfinished-"
+UNFINISHED = ".unfinished-"
 
 logger = logging.getLogger(__name__)
 
@@ -49,14 +52,15 @@ def stamp() -> str:
 
 
 @contextlib.contextmanager
-def scratch_file(inside: Path | None = None) -> Iterator[Path]:
-    """Not in the system's temporary folder, which may be small."""
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=inside or _made_folder()) as scratch:
+def scratch_file(beside: Path | None = None) -> Iterator[Path]:
+    """Among the backups, which are tidied daily. The system's temporary folder may be small."""
+    inside, name = (beside.parent, beside.name) if beside else (_made_folder(), "")
+    with tempfile.TemporaryDirectory(prefix=name + UNFINISHED, dir=inside) as scratch:
         yield Path(scratch) / archive.DATABASE
 
 
-def write_backup(output: IO[bytes], scratch_folder: Path | None = None) -> None:
-    with scratch_file(scratch_folder) as database:
+def write_backup(output: IO[bytes], scratch_beside: Path | None = None) -> None:
+    with scratch_file(scratch_beside) as database:
         copying.snapshot(live_schema(), database)
         archive.pack(database, output)
 
@@ -67,11 +71,26 @@ def save_backup(path: Path) -> None:
         raise Refusal(
             "not-a-backup", _("%(path)s exists and is not a backup. Choose another name.", path=path)
         )
-    descriptor, draft = tempfile.mkstemp(prefix=SCRATCH_PREFIX, dir=path.parent)
+    # A file with no name, so that a kill leaves no copy of the site where nobody will look for one.
+    with tempfile.TemporaryFile(dir=path.parent) as packed:
+        try:
+            write_backup(packed)
+        except (OSError, db.Error, sqlite3.Error) as error:
+            if not is_disk_full(error):
+                raise
+            # A site whose own disk is full can still be saved to another.
+            packed.seek(0)
+            packed.truncate()
+            write_backup(packed, path)
+        packed.seek(0)
+        _put_in_place(packed, path)
+
+
+def _put_in_place(content: IO[bytes], path: Path) -> None:
+    descriptor, draft = tempfile.mkstemp(prefix=path.name + UNFINISHED, dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as output:
-            # Beside the file, so that a site whose own disk is full can still be saved to another.
-            write_backup(output, path.parent)
+            shutil.copyfileobj(content, output)
             output.flush()
             os.fsync(output.fileno())
         Path(draft).replace(path)
@@ -99,7 +118,7 @@ def _prune(occasion: Occasion, newest: Path) -> None:
     keep = {newest, *paths[-KEEP_LATEST:], *sorted(first_of_month.values())[-KEEP_MONTHS:]}
     for path in set(paths) - keep:
         path.unlink(missing_ok=True)
-    for leftover in folder().glob(SCRATCH_PREFIX + "*"):
+    for leftover in folder().glob(f"*{UNFINISHED}*"):
         if time.time() - leftover.stat().st_mtime > DAY:
             shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
 
