@@ -33,6 +33,27 @@ def test_a_server_on_loopback_offers_no_address_that_it_does_not_answer_on(lapto
     assert shareable_url(rf.get("/", HTTP_HOST="localhost:8000"), "/") == "http://localhost:8000/"
 
 
+@pytest.mark.parametrize(
+    ("real", "other"),
+    [
+        (("en0", "172.20.10.2", 28), ("bridge100", "192.168.64.1", 24)),
+        (
+            ("Intel(R) Wi-Fi 6", "10.0.0.7", 24),
+            ("Microsoft Wi-Fi Direct Virtual Adapter", "192.168.137.1", 24),
+        ),
+        (("Intel(R) Wi-Fi 6", "192.168.178.9", 24), ("TAP-Windows Adapter V9", "192.168.10.6", 24)),
+        (("wlan0", "10.0.0.7", 24), ("wg0", "192.168.2.2", 32)),
+        (("wlan0", "10.0.0.7", 24), ("never-heard-of0", "192.168.5.1", 24)),
+        (("wlan0", "10.42.0.1", 24), ("docker0", "172.17.0.1", 16)),
+    ],
+)
+def test_the_network_that_phones_are_on_comes_first(monkeypatch, real, other):
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, bits, name)]) for name, ip, bits in (other, real)]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setenv(network.LISTENING_ON, "0.0.0.0")
+    assert network.reachable_addresses() == [real[1], other[1]]
+
+
 def test_the_site_address_wins(laptop, rf, settings):
     settings.MIB_URL = "https://example.org:8443"
     assert shareable_url(rf.get("/", HTTP_HOST="localhost"), "/g/x/") == "https://example.org:8443/g/x/"

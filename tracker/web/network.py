@@ -2,24 +2,19 @@
 
 import ipaddress
 import os
+import re
 
 import ifaddr
 from django.conf import settings
 
 # `mib serve` puts the address it listens on in this variable, for its worker processes.
 LISTENING_ON = "_MIB_LISTENING_ON"
-VIRTUAL_ADAPTERS = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vbox",
-    "virtualbox",
-    "vmnet",
-    "vmware",
-    "hyper-v",
-    "tun",
+# Parts of the names that Linux, macOS and Windows give to bridges, virtual machines and VPNs.
+VIRTUAL_ADAPTER = re.compile(
+    r"docker|br-|bridge|veth|virbr|vbox|virtual|vmnet|vmware|hyper-v|tun|\btap|vpn|^wg|tailscale|zerotier",
+    re.IGNORECASE,
 )
+HOME_ROUTERS = ipaddress.IPv4Network("192.168.0.0/16")
 
 
 def _parse(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -52,12 +47,15 @@ def reachable_addresses() -> list[str]:
         return [] if is_this_machine(listening_on) else [listening_on]
     ranked = []
     for adapter in ifaddr.get_adapters():
-        virtual = any(word in adapter.nice_name.lower() for word in VIRTUAL_ADAPTERS)
-        for text in (each.ip for each in adapter.ips if isinstance(each.ip, str)):
-            address = ipaddress.IPv4Address(text)
-            if not (address.is_loopback or address.is_link_local):
-                ranked.append((virtual, not address.is_private, not text.startswith("192.168."), text))
-    return [text for *_rank, text in sorted(ranked)]
+        virtual = bool(VIRTUAL_ADAPTER.search(adapter.nice_name))
+        for each in (each for each in adapter.ips if each.is_IPv4):
+            address = ipaddress.IPv4Interface((each.ip, each.network_prefix))
+            # A network's first address is its router's, so this machine made that network and joined none.
+            own_network = int(address) == int(address.network.network_address) + 1
+            doubts = (virtual, own_network, not address.ip.is_private, address not in HOME_ROUTERS)
+            if not (address.ip.is_loopback or address.ip.is_link_local):
+                ranked.append((doubts, address.ip))
+    return [str(address) for _doubts, address in sorted(ranked)]
 
 
 def caller(peer: str, forwarded_for: str) -> str:
