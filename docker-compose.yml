@@ -27,6 +27,7 @@ services:
       POSTGRES_USER: mib
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Copy .env.example to .env and set POSTGRES_PASSWORD there}
     volumes:
+      # From postgres:18 on, the path is /var/lib/postgresql. See "Upgrading" in docs/hosting.md.
       - db-data:/var/lib/postgresql/data
     healthcheck:
       # Over TCP, because on its first start the image runs a passing server on the socket alone.

@@ -11,10 +11,10 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from mib import wsgi
+from mib.config import THREADS
 from tracker.web import live
 from tracker.web.live import Receive, Scope, Send
 
-THREADS = 8
 BODY_TIMEOUT_SECONDS = 120
 
 django = cast(Any, WSGIMiddleware(cast(Any, wsgi.application), workers=THREADS))

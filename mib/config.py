@@ -20,6 +20,8 @@ ASSET_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
 KEY_FILE = "secret-key"
 SQLITE_FILE = "mib.sqlite3"
 MIN_KEY_LENGTH = 50
+# In each worker. Each keeps a database connection.
+THREADS = 8
 
 
 def flag(name: str) -> bool:
@@ -145,11 +147,12 @@ def database(folder: Path) -> dict[str, Any]:
     options: dict[str, Any]
     match chosen.get("ENGINE"):
         case "django.db.backends.sqlite3" if chosen["NAME"] not in {"", ":memory:"}:
-            # IMMEDIATE makes racing writers queue; FULL keeps an acknowledged tap through a power cut.
+            # IMMEDIATE makes racing writers queue; FULL keeps an acknowledged tap through a power cut,
+            # but on macOS only with fullfsync.
             options = {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             }
         case "django.db.backends.postgresql":
             # A server that has vanished from the network must not hold a thread for hours.

@@ -14,12 +14,15 @@ from django.conf import settings
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from mib.site import DEFAULT_PORT, add_data_dir_argument, open_site, remember_address
+from mib.config import THREADS
+from mib.site import DEFAULT_PORT, add_data_dir_argument, explaining_failures, open_site, remember_address
 from tracker.rules.text import Refusal, _
 from tracker.web import network
 
 MAX_WORKERS = 64
 OPEN_FILES = 8192
+# Longer than Caddy's 120. If the server hangs up first, a request that crosses the hang-up gets a 502.
+KEEP_ALIVE_SECONDS = 150
 WHITE_ON_BLACK = "\033[97;40m{}\033[0m"
 
 
@@ -37,12 +40,28 @@ def run(args: argparse.Namespace) -> int:
         host, port = listener.getsockname()[:2]
         os.environ[network.LISTENING_ON] = host
         open_site(args.data_dir)
+        workers = _workers_with_room(args.workers)
         with _looking_after_the_data():
             _print_welcome(host, port)
             connections.close_all()
             _allow_many_streams()
-            _serve(listener, args.workers)
+            _serve(listener, workers)
     return 0
+
+
+def _workers_with_room(wanted: int) -> int:
+    from tracker.hosting.database.capacity import workers_that_fit
+
+    # One more for the live streams.
+    each = THREADS + 1
+    with explaining_failures():
+        workers = workers_that_fit(wanted, each)
+    if workers < wanted:
+        print(
+            f"Starting {workers} of the {wanted} workers: each needs {each} connections, and PostgreSQL has "
+            "room for no more. Raise its max_connections, or the user's or database's connection limit."
+        )
+    return workers
 
 
 @contextlib.contextmanager
@@ -137,6 +156,8 @@ def _serve(listener: socket.socket, workers: int) -> None:
     config = uvicorn.Config(
         "mib.asgi:application",
         workers=workers,
+        # Several workers share the socket, which on Windows only uvicorn's own choice of loop can do.
+        loop="mib.windows:new_loop" if sys.platform == "win32" and workers == 1 else "auto",
         lifespan="on",
         ws="none",
         # Paths hold secret links.
@@ -145,7 +166,7 @@ def _serve(listener: socket.socket, workers: int) -> None:
         server_header=False,
         # MIB_URL decides whether a proxy is believed.
         proxy_headers=False,
-        timeout_keep_alive=75,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=10,
         timeout_worker_healthcheck=30,
     )

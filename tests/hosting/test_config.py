@@ -1,6 +1,8 @@
 import logging
 import os
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -50,6 +52,13 @@ def test_a_database_url_keeps_its_own_options(monkeypatch, tmp_path):
     database = config.database(tmp_path)
     assert database["PASSWORD"] == "a/b"
     assert database["OPTIONS"].items() >= {"connect_timeout": 5, "sslmode": "require"}.items()
+
+
+def test_sqlite_waits_for_the_disk_even_on_macos(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "any.sqlite3")) as database:
+        database.executescript(config.database(tmp_path)["OPTIONS"]["init_command"])
+        chosen = [database.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")]
+    assert chosen == [(2,), (1,)]
 
 
 def test_a_mistyped_switch_is_not_taken_for_off(monkeypatch):

@@ -10,6 +10,7 @@ import subprocess
 import httpx
 import pytest
 
+from mib.commands.serve import KEEP_ALIVE_SECONDS
 from tests.hosting.ledger import activation, assert_stored_once, new_games
 from tests.support import postgres
 from tests.support.needs import program
@@ -143,3 +144,11 @@ def test_the_caddyfile_passes_streams_and_logs_no_link(tmp_path):
     log = (tmp_path / "proxy.log").read_text()
     assert '"status":502' in log
     assert token not in log
+
+
+@pytest.mark.packaging
+def test_caddy_gives_up_an_idle_connection_before_the_server_does():
+    command = [program("caddy"), "adapt", "--config", ROOT / "deploy/Caddyfile"]
+    config = subprocess.check_output(command, env=os.environ | {"MIB_URL": "http://127.0.0.1"}, text=True)
+    (nanoseconds,) = re.findall(r'"idle_timeout":(\d+)', config)
+    assert int(nanoseconds) / 1e9 < KEEP_ALIVE_SECONDS

@@ -2,11 +2,16 @@ import re
 import socket
 import subprocess
 import sys
+from urllib.parse import urlsplit
 
 import psutil
+import psycopg
 import pytest
+from django import db
 
+from tests.support import postgres
 from tests.support.site import ROOT, Site, wait_until
+from tracker.hosting.database.capacity import workers_that_fit
 
 
 @pytest.fixture
@@ -106,6 +111,27 @@ def test_workers_do_not_outlive_a_killed_parent(tmp_path, database_url):
 
         wait_until(lambda: all(map(has_ended, workers)), "the workers to stop")
         site.start()
+
+
+def test_no_more_workers_start_than_postgres_has_connections_for(tmp_path, postgres_server):
+    with postgres.scratch_database(postgres_server) as url:
+        with psycopg.connect(url, autocommit=True) as database:
+            database.execute(f"ALTER DATABASE {urlsplit(url).path[1:]} CONNECTION LIMIT 25")
+        with Site(tmp_path / "site", url, workers=3) as site:
+            children = psutil.Process(site.process.pid).children()
+            assert sum("spawn_main" in " ".join(child.cmdline()) for child in children) == 2
+    assert "Starting 2 of the 3 workers" in site.output
+
+
+@pytest.mark.django_db
+def test_only_postgres_limits_the_workers():
+    fit = workers_that_fit(64, connections_each=9)
+    if db.connection.vendor == "sqlite":
+        assert fit == 64
+    else:
+        with db.connection.cursor() as cursor:
+            cursor.execute("SHOW max_connections")
+            assert 1 <= fit <= int(cursor.fetchone()[0]) // 9
 
 
 def test_printed_links_use_the_address_that_the_site_was_last_served_at(unstarted):
