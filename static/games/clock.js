@@ -1,31 +1,46 @@
-// Runs on the times that the server sent, so a phone whose own clock is wrong still agrees with the others.
-(() => {
-  const pad = number => String(number).padStart(2, "0");
-  let shownAt = Date.now();
+// Times as this phone should show them. Timers run on from the figures that the server sent,
+// so a phone whose own clock is wrong still agrees with the others.
+import { isEdited, revert } from "../web/fields.js";
 
-  function tick() {
-    for (const face of document.querySelectorAll("[data-seconds]")) {
-      const seconds = Number(face.dataset.seconds) + Math.floor((Date.now() - shownAt) / 1000);
-      const minutes = Math.floor(seconds / 60);
-      const start = minutes >= 60 ? `${Math.floor(minutes / 60)}:${pad(minutes % 60)}` : minutes;
-      face.textContent = `${start}:${pad(seconds % 60)}`;
-    }
+const MOMENT_STYLE = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+
+let shownAt = Date.now();
+
+function twoDigits(number) {
+  return String(number).padStart(2, "0");
+}
+
+function clockFace(seconds) {
+  const minutes = Math.floor(seconds / 60);
+  const start = minutes >= 60 ? `${Math.floor(minutes / 60)}:${twoDigits(minutes % 60)}` : minutes;
+  return `${start}:${twoDigits(seconds % 60)}`;
+}
+
+function runTimers() {
+  const elapsed = Math.floor((Date.now() - shownAt) / 1000);
+  for (const timer of document.querySelectorAll("[data-seconds]")) {
+    timer.textContent = clockFace(Number(timer.dataset.seconds) + elapsed);
   }
+}
 
-  function localise() {
-    const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
-    for (const time of document.querySelectorAll("time")) {
-      time.textContent = new Date(time.dateTime).toLocaleString(undefined, style);
-    }
-    for (const field of document.querySelectorAll("[data-utc-offset]")) field.value = -new Date().getTimezoneOffset();
-    for (const field of document.querySelectorAll("[data-moment]")) {
-      const moment = new Date(field.dataset.moment), untouched = !morph.edited(field);
-      field.defaultValue = `${pad(moment.getHours())}:${pad(moment.getMinutes())}`;
-      if (untouched) morph.revert(field);
-    }
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time")) {
+    time.textContent = new Date(time.dateTime).toLocaleString(undefined, MOMENT_STYLE);
   }
+  for (const field of document.querySelectorAll("[data-utc-offset]")) {
+    field.value = -new Date().getTimezoneOffset();
+  }
+  for (const field of document.querySelectorAll("[data-moment]")) {
+    const moment = new Date(field.dataset.moment);
+    const untouched = !isEdited(field);
+    field.defaultValue = `${twoDigits(moment.getHours())}:${twoDigits(moment.getMinutes())}`;
+    if (untouched) revert(field);
+  }
+}
 
-  document.addEventListener("live:shown", () => { shownAt = Date.now(); localise(); });
-  setInterval(tick, 500);
-  localise();
-})();
+document.addEventListener("live:shown", () => {
+  shownAt = Date.now();
+  showLocalTimes();
+});
+setInterval(runTimers, 500);
+showLocalTimes();

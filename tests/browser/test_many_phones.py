@@ -315,11 +315,12 @@ def test_a_borrowed_phone_can_note_a_secret_afresh_but_not_read_it(site, phone):
 def test_a_tap_that_keeps_crashing_the_server_does_not_block_the_next(site, phone):
     page = phone()
     quick_game(page, site)
+    north = page.locator("#marker-N").get_attribute("value")
     page.route(
         "**/g/**",
         lambda route: (
             route.fulfill(status=500)
-            if "marker%3DN" in (route.request.post_data or "")
+            if north in (route.request.post_data_json or {}).values()
             else route.continue_()
         ),
     )

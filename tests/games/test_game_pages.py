@@ -121,7 +121,7 @@ def test_a_poll_is_answered_with_nothing_or_a_fragment(client):
     assert client.get(link(game), headers=HTMX | {"X-Revision": "0"}).status_code == 204
     client.post(link(game), {"do": tap("end-turn", turn=0)})
     response = client.get(link(game), headers=HTMX | {"X-Revision": "0"})
-    assert response.text.strip().startswith('<div id="live"')
+    assert re.match(r'\s*<div [^>]*id="live"', response.text)
     assert "HX-Request" in response["Vary"]
 
 
@@ -138,7 +138,7 @@ def test_a_game_left_in_mid_round_resumes_a_week_later(client, monkeypatch):
     assert link(game) in client.get("/").text
     client.post(link(game), {"do": tap("activate", player=1, marker="N", turn=1)})
     page = client.get(link(game)).text
-    assert re.search(r"Blue</span><b>3</b>", page)
+    assert re.search(r"Blue</span>\s*<b>3</b>", page)
     assert re.search(r'data-seconds="\d">', page)
 
 

@@ -21,9 +21,8 @@ def story(game):
 def replay_step(client, game, step):
     text = client.get(story(game), {"step": step}, headers={"HX-Target": "replay"}).text
     assert "<html" not in text
-    return re.findall(r'class="figure">(\d+)', text), re.search(r'id="replay-caption">\s*<p><b>(.*?)<', text)[
-        1
-    ]
+    caption = re.search(r'id="replay-caption">\s*<p>\s*<b>([^<]*)', text)[1]
+    return re.findall(r'class="figure">(\d+)', text), caption.strip()
 
 
 def test_the_story_has_the_result_the_chart_and_the_time(client):

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -38,6 +39,12 @@ def field(
         invalid = context["refusal"].field == name
     attributes = 'name="{}" value="{}" autocomplete="off"' + (' aria-invalid="true"' if invalid else "")
     return format_html(attributes, name, "" if value is None else value)
+
+
+@register.filter
+def listed(items: Iterable[object], path: str) -> str:
+    """One value from each item, with commas between: `seats|listed:"name"`."""
+    return ", ".join(str(template.Variable(f"item.{path}").resolve({"item": item})) for item in items)
 
 
 @register.filter

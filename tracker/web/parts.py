@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from django import template
 from django.conf import settings
+from django.template.base import FilterExpression, Parser, Token, token_kwargs
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -13,16 +14,30 @@ register = template.Library()
 _PER_REQUEST = ("stamp", "refused", "refusal")
 
 
-@register.simple_tag(takes_context=True)
-def part(context: template.Context, name: str, **values: object) -> SafeString:
-    """Rendering is most of a tap's cost, and most of the play page is the same after a tap as before it.
+@register.tag
+def part(parser: Parser, token: Token) -> template.Node:
+    """`{% part "marker" button turn=state.turn %}`, where a bare `button` is short for `button=button`.
 
-    The template sees only `values`, all immutable, so a kept copy cannot be stale or someone else's.
+    Rendering is most of a tap's cost, and most of the play page is the same after a tap as before it.
+    The template sees only these values, all immutable, so a kept copy cannot be stale or someone else's.
     """
-    own = {key: context[key] for key in _PER_REQUEST if context.get(key)}
-    if own or settings.DEBUG:
-        return _render(name, values | own)
-    return _render_once(name, get_language(), tuple(values.items()))
+    _tag, name, *bits = token.split_contents()
+    values = token_kwargs([bit if "=" in bit else f"{bit}={bit}" for bit in bits], parser)
+    return _Part(parser.compile_filter(name), values)
+
+
+class _Part(template.Node):
+    def __init__(self, name: FilterExpression, values: dict[str, FilterExpression]) -> None:
+        self.name = name
+        self.values = values
+
+    def render(self, context: template.Context) -> SafeString:
+        name = self.name.resolve(context)
+        values = {key: value.resolve(context) for key, value in self.values.items()}
+        own = {key: context[key] for key in _PER_REQUEST if context.get(key)}
+        if own or settings.DEBUG:
+            return _render(name, values | own)
+        return _render_once(name, get_language(), tuple(values.items()))
 
 
 @lru_cache(maxsize=4000)

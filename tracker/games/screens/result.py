@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from tracker.games.access import Visit, link_to, may_create_games
+from tracker.games.access import Visit, may_create_games
 from tracker.games.pages import Screen
 from tracker.games.screens.play import undo_context
 from tracker.games.screens.scoreboard import whereabouts
@@ -19,7 +19,6 @@ def result_screen(request: HttpRequest, visit: Visit) -> Screen:
             **undo_context(snapshot),
             "title": whereabouts(snapshot),
             "counted": [visit.setup.seat(p.seat) for p in snapshot.playing().players if not p.status.is_out],
-            "watch_path": link_to(visit.game, can_play=False),
             "rematch_begun": any(entry.kind == "rematch" for entry in snapshot.entries),
             "may_create": may_create_games(request),
         },

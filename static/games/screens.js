@@ -1,0 +1,32 @@
+// When the game moves on to another screen or turn. A phone that is in use is asked before it follows.
+import { isInUse } from "../web/fields.js";
+import { liveRoot, show } from "../web/swap.js";
+
+const movedOn = document.getElementById("moved-on");
+let heldBack = null;
+
+function holdBackOrAnnounce(event) {
+  const { fresh, newScreen, insist } = event.detail;
+  heldBack = newScreen && !insist && isInUse(liveRoot) ? fresh : null;
+  movedOn.hidden = !heldBack;
+  if (heldBack) event.preventDefault();
+  else if (isOwnTurn(fresh) && !isOwnTurn(liveRoot)) buzz();
+}
+
+function isOwnTurn(page) {
+  return page.hasAttribute("data-own-turn");
+}
+
+function buzz() {
+  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
+}
+
+function retitle({ detail: { newScreen } }) {
+  if (!newScreen) return;
+  const siteName = document.title.split(" · ").at(-1);
+  document.title = `${liveRoot.querySelector("h1").textContent.trim()} · ${siteName}`;
+}
+
+document.addEventListener("live:showing", holdBackOrAnnounce);
+document.addEventListener("live:shown", retitle);
+movedOn.querySelector("button").addEventListener("click", () => show(heldBack, { own: true, insist: true }));

@@ -1,0 +1,88 @@
+// Reads a tap from its form, and brings the server's answer back to that form.
+import { isEdited, revert } from "../../web/fields.js";
+import { liveRoot } from "../../web/swap.js";
+
+// What a form needs when there is no script. A queued tap has its own.
+const STAMP = ["csrfmiddlewaretoken", "page", "seen"];
+
+const askedAt = new WeakMap();
+
+// By a tap's key: { form, button, sent }. A tap from before a reload has none.
+export const origins = new Map();
+
+// `button` is null when a form saves itself.
+export function readTap(form, button) {
+  const popup = (button ?? form).closest("[popover]");
+  const flags = (button?.name === "do" ? button : form.querySelector("input[name=do]")).dataset;
+  const typed = shownFields(form).filter((field) => field.type === "text" && isEdited(field));
+  return {
+    values: valuesOf(form, button),
+    label: labelOf(form, button, typed),
+    // A question is answered on what the page showed when it was asked.
+    seen: askedAt.get(popup) ?? liveRoot.dataset.revision,
+    undoable: "undoable" in flags,
+    movesTurn: "movesTurn" in flags,
+    // What happened on the table, or was typed, stays on show if refused, until it is dismissed.
+    lasting: "lasting" in flags || typed.length > 0,
+    popup: popup?.id,
+    from: location.href,
+    next: form.dataset.next,
+  };
+}
+
+export function noteQueued(tap, form, button) {
+  const saved = shownFields(form).filter((field) => button?.name || !field.matches("[data-unsaved]"));
+  origins.set(tap.key, { form, button, sent: new Map(saved.map((field) => [field, field.value])) });
+  for (const error of form.querySelectorAll(".field-error")) error.remove();
+  for (const shadow of form.querySelectorAll("[data-shadows]")) {
+    shadow.value = form.elements[shadow.dataset.shadows].value;
+  }
+  (button ?? form).closest("[popover]")?.hidePopover?.();
+}
+
+// What the server has stored is no longer an edit, so the next update may change it.
+export function noteStored(origin) {
+  for (const [field, value] of origin?.sent ?? []) {
+    if (field.value === value) revert(field);
+  }
+}
+
+// False if the field that was refused is not in sight.
+export function explainBesideField(origin, refusal) {
+  const field = origin?.form.isConnected && origin.form.elements[refusal.field];
+  if (!field?.getClientRects?.().length || field.closest("details:not([open])")) return false;
+
+  const error = document.createElement("p");
+  error.className = "field-error";
+  error.textContent = refusal.message;
+  error.setAttribute("role", "alert");
+  error.setAttribute("data-keep", "");
+  const line = field.closest(".row, .per-player") ?? field.closest(".field, .check");
+  if (line && line !== origin.form) line.after(error);
+  else origin.form.append(error);
+  error.scrollIntoView({ block: "nearest" });
+  return true;
+}
+
+function shownFields(form) {
+  return [...form.elements].filter((field) => field.name && field.matches("input:not([type=hidden]), select"));
+}
+
+function valuesOf(form, button) {
+  const data = new FormData(form);
+  if (button?.name) data.set(button.name, button.value);
+  for (const name of STAMP) data.delete(name);
+  return Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name)]));
+}
+
+function labelOf(form, button, typed) {
+  const name = (button?.dataset.label || form.dataset.label || button.ariaLabel || button.textContent).trim();
+  if (typed.length === 0 || form.matches("[data-private]")) return name;
+  return `${name}: ${typed.map((field) => field.value).join(", ")}`;
+}
+
+function noteQuestion({ target, newState }) {
+  if (newState === "open") askedAt.set(target, liveRoot.dataset.revision);
+}
+
+addEventListener("beforetoggle", noteQuestion, true);

@@ -1,0 +1,97 @@
+"""Taps that a page of release 1.0.0 left waiting in a phone."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.playing import (
+    end_turn,
+    expect_link,
+    expect_scores,
+    expect_turn,
+    lose_posts,
+    quick_game,
+    settled,
+)
+
+
+def old_tap(key, do, label, **more):
+    return {"key": key, "values": {"do": [do]}, "label": label, "lasting": True, **more}
+
+
+def reload_with(page, *taps):
+    game = page.locator("#taps").get_attribute("data-game")
+    seen = page.locator("#live").get_attribute("data-revision")
+    items = {
+        f"mib:{game}:{tap['key']}": json.dumps({"order": order, "seen": seen, "from": page.url, **tap})
+        for order, tap in enumerate(taps, 1_700_000_000_000)
+    }
+    page.evaluate("items => Object.assign(localStorage, items)", items)
+    page.reload()
+
+
+def test_old_taps_are_sent_in_order_and_count(site, phone):
+    page = phone()
+    quick_game(page, site)
+    lose_posts(page, after_storing=False)
+    reload_with(
+        page,
+        old_tap("a-1", "activate?seat=0&marker=N&turn=0", "Red: North", tried=True),
+        old_tap("a-2", "activate?seat=0&marker=S&slowpoke=1&turn=0", "Red: South (Slowpoke)"),
+        old_tap("a-3", "interact?seat=0&civilian=A&turn=0", "Red: Civilian A"),
+        old_tap("a-4", "end-turn?turn=0", "End Red's turn", lasting=False),
+    )
+    expect_link(page, "Offline")
+    expect(page.locator("#taps .unsent")).to_contain_text("End Red's turn (and 3 more)")
+    expect(page.locator("#marker-C")).to_be_disabled()
+
+    page.unroute_all(behavior="wait")
+    expect_turn(page, "Blue")
+    expect_scores(page, 6, 0, 0, 0)
+    expect(page.locator("#taps .tap")).to_have_count(0)
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_an_old_undo_takes_its_tap_back(site, phone):
+    page = phone()
+    quick_game(page, site)
+    reload_with(
+        page,
+        old_tap("a-1", "activate?seat=0&marker=C&turn=0", "Red: Centre", tried=True),
+        old_tap("a-2", "undo?of=a-1", "Undo: Red: Centre", undoes="a-1"),
+        old_tap("a-3", "activate?seat=0&marker=N&turn=0", "Red: North"),
+    )
+    expect(page.locator("#latest")).to_contain_text("North")
+    settled(page)
+    expect_scores(page, 1, 0, 0, 0)
+
+
+def test_an_old_tap_that_is_too_late_can_still_go_into_its_turn(site, phone):
+    page = phone()
+    quick_game(page, site)
+    reload_with(
+        page,
+        old_tap("a-1", "end-turn?turn=0", "End Red's turn", lasting=False),
+        old_tap("a-2", "activate?seat=0&marker=C&turn=0", "Red: Centre"),
+    )
+    page.get_by_role("link", name="Add it to its turn").click()
+    page.get_by_role("button", name="Apply").click()
+    expect_scores(page, 2, 0, 0, 0)
+    expect(page.locator("#taps .tap")).to_have_count(0)
+
+
+def test_an_old_refusal_can_still_go_into_its_turn(site, phone):
+    page = phone()
+    link = quick_game(page, site)
+    end_turn(page)
+    page.get_by_role("link", name="Log").click()
+    turn_end = re.search(r"item=(\d+)", page.locator("#turn-0 a").first.get_attribute("href"))[1]
+    page.goto(link)
+    fix = f"op=insert&item={turn_end}&what=activate%3AC&seat=0&made=7"
+    refusal = {"code": "turn-over", "message": "That turn has ended.", "field": None, "fix": fix}
+    reload_with(page, old_tap("a-1", "activate?seat=0&marker=C&turn=0", "Red: Centre", refusal=refusal))
+    page.get_by_role("link", name="Add it to its turn").click()
+    page.get_by_role("button", name="Apply").click()
+    expect_scores(page, 2, 0, 0, 0)
+    expect(page.locator("#taps .tap")).to_have_count(0)
