@@ -30,17 +30,15 @@ def measure(site, label):
     return label, {
         "Baseline view, median": f"{times['baseline']:.1f} ms",
         **{
-            f"Scoring tap, round {round} (aim: 3× or less)": (
-                f"{times[round]:.1f} ms, {times[round] / times['baseline']:.1f}×"
-            )
+            f"Scoring tap, round {round}": (f"{times[round]:.1f} ms, {times[round] / times['baseline']:.1f}×")
             for round in (1, 3)
         },
         "Tap to other phone, 1 table, p50 / p95": f"{alone.p50:.0f} / {alone.p95:.0f} ms",
         f"The same, {live.TABLES} tables": f"{crowded.p50:.0f} / {crowded.p95:.0f} ms",
-        "Ratio of the p95s (aim: 5× or less)": f"{crowded.p95 / alone.p95:.1f}×",
+        "Ratio of the p95s": f"{crowded.p95 / alone.p95:.1f}×",
         "Taps a second": f"{crowded.rate:.1f}",
-        "Updates lost (aim: none)": f"{alone.lost + crowded.lost} of {alone.due + crowded.due}",
-        "Server memory (aim: under 150 MB)": f"{crowded.megabytes:.0f} MB",
+        "Updates lost": f"{alone.lost + crowded.lost} of {alone.due + crowded.due}",
+        "Server memory": f"{crowded.megabytes:.0f} MB",
     }
 
 

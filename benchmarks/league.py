@@ -7,6 +7,8 @@ import time
 from functools import partial
 from random import Random
 
+from django import db
+
 from mib.site import open_site
 from tracker.rules.league.season import Entrant, Line, Outcome, Season
 from tracker.rules.ranking import Finish
@@ -45,7 +47,7 @@ def seating_row(label, players, rounds, history):
 def seating():
     print(f"| Seating, worst of {len(SEEDS)} seeds | Repeat meetings | Time |\n|---|---|---|")
     for players, rounds in TARGETS:
-        seating_row(f"{players} players × {rounds} rounds (aim: none, under 2 s)", players, rounds, History())
+        seating_row(f"{players} players × {rounds} rounds", players, rounds, History())
     for players, rounds in RECORDS:
         seating_row(f"{players} × {rounds} (published record: none)", players, rounds, History())
     for players, nights in SINGLE_NIGHTS:
@@ -70,7 +72,6 @@ def season_of(games):
 
 
 def pages():
-    from django.db import connection
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
@@ -86,14 +87,13 @@ def pages():
     for league, games in zip(leagues, SEASON_GAMES, strict=True):
         import_sheet(league, season_of(games), None)
     small, large = SEASON_GAMES
-    growth = f"Growth (aim: {large // small}× or less)"
-    print(f"| Fastest of {REPEATS} requests | {small} games | {large:,} games | {growth} | Queries |")
+    print(f"| Fastest of {REPEATS} requests | {small} games | {large:,} games | Growth | Queries |")
     print("|---" * 5 + "|")
     paths = {"Standings page": "", "Print layout": "print/"} | {name: f"export/{name}" for name in EXPORTS}
     for label, path in paths.items():
         urls, queries = [league.get_absolute_url() + path for league in leagues], []
         for url in urls:
-            with CaptureQueriesContext(connection) as made:
+            with CaptureQueriesContext(db.connection) as made:
                 fetch(url)
             queries.append(len(made))
         # In turn, so that a busy moment on the machine slows both sizes alike.
@@ -101,7 +101,6 @@ def pages():
         few, many = (1000 * min(seconds) for seconds in zip(*runs, strict=True))
         counted = " and ".join(map(str, queries))
         print(f"| {label} | {few:.0f} ms | {many:.0f} ms | {many / few:.1f}× | {counted} |", flush=True)
-    connection.close()
 
 
 def main():
@@ -113,6 +112,7 @@ def main():
     with tempfile.TemporaryDirectory(prefix="mib-bench-") as folder:
         open_site(folder)
         pages()
+        db.connection.close()
 
 
 if __name__ == "__main__":

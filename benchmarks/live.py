@@ -16,6 +16,7 @@ TABLES = 100
 TAPS_PER_SECOND = 10
 SECONDS = 25
 GAMES_ALONE = 3
+THINKING_SECONDS = 0.1
 # A phone that has not shown a tap by then has lost it.
 LOST_AFTER_SECONDS = 10
 
@@ -112,7 +113,7 @@ async def one_table(site):
     for table in tables:
         await table.sit_down()
         while table.taps:
-            await asyncio.sleep(random.uniform(0, 0.1))
+            await asyncio.sleep(random.uniform(0, THINKING_SECONDS))
             await table.tap(random.choice(table.phones))
             await table.settle()
         await table.leave()
