@@ -1,6 +1,7 @@
 """Sample data that puts a row in every table. Import it only in the site's own process."""
 
 import datetime
+from decimal import Decimal
 
 from django.urls import reverse
 
@@ -8,7 +9,11 @@ from tests.hosting.busy_game import busy_game
 from tracker.games.services.samples import create_sample_games
 from tracker.games.services.snapshots import snapshot_of
 from tracker.leagues.services import accounts, nights, results, roster, seasons
+from tracker.leagues.services.editing import editing
 from tracker.leagues.services.exports import EXPORTS
+from tracker.leagues.services.import_log import recording_import
+from tracker.leagues.services.people import adjust_points
+from tracker.leagues.services.reading import Roster
 from tracker.leagues.services.samples import create_sample_league
 from tracker.models import Game, League, Member
 from tracker.rules.league.season import Entrant, Line
@@ -31,7 +36,10 @@ def add(owner_name, password):
     closed = seasons.create_league(owner, name="Closed sample", sample=True, time_zone="Europe/Athens")
     people = roster.add_members(closed, [Entrant(name) for name in ("Zoë", "Νίκος", "=1+1")]).new
     lines = [Line(person, Finish(points, 80)) for person, points in zip(people, (9, 9, 4), strict=True)]
-    results.enter(closed, results.EnteredResult(lines, date=datetime.date(2025, 3, 4)), owner)
+    results.enter(closed, results.EnteredResult(lines, date=datetime.date(2025, 3, 4)), owner, accepted=None)
+    adjust_points(closed, people[2].id, Decimal("-0.5"), owner, "Sample penalty")
+    with editing(closed), recording_import(closed, owner, name="sample.csv") as sheet_import:
+        roster.enrol(Roster(closed), [Entrant("Imported sample")], sheet_import=sheet_import)
     seasons.close_league(closed, owner)
 
 

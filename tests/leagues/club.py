@@ -4,19 +4,20 @@ import datetime
 
 from django.test import Client
 
+from tests.factories import LeagueFactory, MemberFactory, OrganiserFactory
 from tests.leagues.oracle import rows_of
+from tests.leagues.pages import Page
 from tracker.games.services.commands import Command, execute
 from tracker.leagues.services import nights, results
+from tracker.leagues.services.people import update_member
 from tracker.leagues.services.reading import Roster, standings_of
-from tracker.leagues.services.roster import add_members, update_member
-from tracker.leagues.services.seasons import create_league
 from tracker.leagues.services.tables import tables_of
-from tracker.models import Organiser
 from tracker.rules.league.season import Entrant, Line
 from tracker.rules.ranking import Finish
 
 NAMES = ("Red", "Blue", "Gold", "Jade", "Onyx", "Teal", "Plum", "Rose", "Sage", "Rust", "Navy", "Mint")
-DAY = datetime.date(2026, 3, 4)
+# Recent, because the site asks about a date that is far from today.
+DAY = datetime.date.today() - datetime.timedelta(100)
 
 
 def tap(game, *commands):
@@ -48,10 +49,11 @@ def typed(*lines, **more):
 
 class Club:
     def __init__(self, name="Spring", names=NAMES):
-        self.by = Organiser.objects.create_user(f"{name} organiser")
-        self.league = create_league(self.by, name=name)
+        self.by = OrganiserFactory(username=f"{name} organiser")
+        self.league = LeagueFactory(name=name, organisers=[self.by])
         self.url = self.league.get_absolute_url()
-        add_members(self.league, [Entrant(name) for name in names])
+        for each in names:
+            MemberFactory(league=self.league, name=each)
 
     @property
     def roster(self):
@@ -66,6 +68,12 @@ class Club:
         client = Client()
         client.force_login(self.by)
         return client
+
+    def page(self, path=""):
+        return Page(self.client(), self.url + path)
+
+    def members_page(self):
+        return Page(Client(), f"/members/{self.league.members_token}/")
 
     def id(self, name):
         return self.roster.member_named(name).pk
@@ -100,10 +108,10 @@ class Club:
         nights.close_night(self.night, self.by, None)
 
     def enter(self, *lines):
-        return results.enter(self.league, typed(*lines, date=DAY), self.by)
+        return results.enter(self.league, typed(*lines, date=DAY), self.by, accepted=None)
 
     def edit(self, old, **changes):
-        update_member(self.league, self.id(old), **{"name": old, "guest": False, "dropped": False} | changes)
+        update_member(self.league, self.id(old), self.by, **changes)
 
     def rows(self):
         return rows_of(standings_of(self.roster))

@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from tests.factories import OrganiserFactory
 from tests.leagues.club import Club
 from tracker.leagues.services import accounts
 from tracker.models import Invitation, Organiser
@@ -70,7 +71,7 @@ def test_an_invitation_expires(invitation):
 def test_only_the_owner_invites_to_the_site(club, client):
     club.client().post("/account/", {"do": "invite"})
     assert not Invitation.objects.exists()
-    client.force_login(Organiser.objects.create_superuser("Owner"))
+    client.force_login(OrganiserFactory(owner=True))
     client.post("/account/", {"do": "invite"})
     newcomer, _response = sign_up(f"/invitation/{Invitation.objects.get().token}/", "Newcomer")
     assert [newcomer.get(path).status_code for path in ("/leagues/new/", f"{club.url}organise/")] == [

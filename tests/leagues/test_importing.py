@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.leagues.club import NAMES, Club
 from tests.leagues.oracle import as_csv, expected_standings, random_games
 from tracker.formats.results_sheet import read_results
-from tracker.leagues.services import results, roster
+from tracker.leagues.services import people, results
 from tracker.leagues.services.importing import import_sheet
 from tracker.rules.text import Refusal
 
@@ -80,7 +80,7 @@ def test_an_export_gives_the_same_standings_elsewhere_and_adds_nothing_at_home(c
 
 
 def test_one_bad_game_imports_nothing(club):
-    roster.merge(club.league, club.id("Red"), club.id("Blue"), club.by)
+    people.merge(club.league, club.id("Red"), club.id("Blue"), club.by)
     with pytest.raises(Refusal, match="Blue is in this game twice"):
         bring_in(club, "1,,bye,Newcomer\n" + game(2))
     assert (club.league.matches.count(), club.roster.find("Newcomer")) == (0, None)

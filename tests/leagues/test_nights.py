@@ -1,3 +1,4 @@
+from datetime import timedelta
 from itertools import combinations
 from random import Random
 
@@ -189,8 +190,8 @@ def test_the_next_nights_date_is_cleared_when_that_night_starts(club):
     [table] = club.start(3)
     assert club.roster.league.next_night is None
     results.void(club.league, table.match.pk, club.by, "Shop closed")
-    nights.close_night(club.night, club.by, DAY.replace(day=20))
-    assert club.roster.league.next_night == DAY.replace(day=20)
+    nights.close_night(club.night, club.by, DAY + timedelta(7))
+    assert club.roster.league.next_night == DAY + timedelta(7)
 
 
 @pytest.mark.parametrize("seed", range(8))

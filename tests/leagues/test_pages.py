@@ -9,6 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from tests.factories import OrganiserFactory
 from tests.leagues.club import DAY, NAMES, Club, confirm, start_play, tap, typed
 from tests.leagues.oracle import as_csv, random_games
 from tracker.formats.results_sheet import read_results
@@ -20,7 +21,7 @@ from tracker.leagues.services.revisions import league_revisions, night_revisions
 from tracker.leagues.services.samples import create_sample_league
 from tracker.leagues.services.seasons import close_league, pending_in
 from tracker.leagues.urls import urlpatterns
-from tracker.models import Game, MatchResult, Organiser
+from tracker.models import Game, MatchResult
 
 ROUTES = {route.name: route for route in urlpatterns[-1].url_patterns}
 READ_BY_ANYONE = {
@@ -28,22 +29,9 @@ READ_BY_ANYONE = {
     *("league-changes", "league-night", "league-plan"),
 }
 ACTIONS = (
-    *(
-        "",
-        "void",
-        "restore",
-        "approve",
-        "reject",
-        "swap",
-        "arrive",
-        "bye",
-        "leave",
-        "primary",
-        "close",
-        "cancel",
-    ),
-    *("plan", "drop", "add", "list", "save", "merge", "unmerge", "remove", "import", "replace", "invite"),
-    *("withdraw", "delete", "read"),
+    *("void", "restore", "approve", "reject", "reconsider", "swap", "arrive", "leave", "primary", "date"),
+    *("close", "cancel", "plan", "drop", "add", "save", "merge", "unmerge", "remove", "adjust", "unadjust"),
+    *("import", "replace", "replace-links", "invite", "withdraw", "read", "unknown"),
 )
 HOSTILE = '<b>"=1+1'
 
@@ -54,7 +42,12 @@ def mid_season(club, size=1):
     for number in range(size):
         club.start(7)
         club.finish()
-        results.enter(club.league, typed(("Red", number, 0), ("Blue", 1, 0), ("Gold", 2, 0), date=DAY), None)
+        results.enter(
+            club.league,
+            typed(("Red", number, 0), ("Blue", 1, 0), ("Gold", 2, 0), date=DAY),
+            None,
+            accepted=None,
+        )
     tables = club.start([*NAMES, *(f"Player {number}" for number in range(8 * size - 8))])
     confirm(tables[0].match.game, 4, 3, 2, 1)
     confirm(tables[0].match.game, 4, 3, 2, 9)
@@ -83,7 +76,14 @@ def everything_stored():
 def every_field(club):
     red, waiting = club.id("Red"), MatchResult.objects.filter(status="waiting").first().pk
     fields = {"result": waiting, "into": club.id("Mint"), "member": red, "leaver": red, "duplicate": red}
-    return fields | {"swap": [red, club.id("Blue")], "name": "Intruder", "reason": "x", "rounds": 2}
+    return fields | {
+        "swap": [red, club.id("Blue")],
+        "name": "Intruder",
+        "reason": "x",
+        "rounds": 2,
+        "sign": 1,
+        "points": 1,
+    }
 
 
 def test_every_route_passes_through_the_access_module():
@@ -137,7 +137,7 @@ def test_an_organiser_cannot_reach_another_leagues_rows_through_their_own(club):
 
 def test_reading_changes_nothing_and_the_owner_may_read_everything(club, client):
     mid_season(club)
-    client.force_login(Organiser.objects.create_superuser("Owner"))
+    client.force_login(OrganiserFactory(owner=True))
     before = everything_stored()
     assert {client.get(path, follow=True).status_code for path in paths(club).values()} == {200}
     assert everything_stored() == before
@@ -152,9 +152,7 @@ def test_junk_in_any_field_is_never_a_server_error(club, junk):
     )
     for path in paths(club).values():
         for action in (
-            set(ACTIONS) - {"add", "arrive", "bye", "save"}
-            if junk == ""
-            else ("", "approve", "merge", "leave")
+            set(ACTIONS) - {"add", "arrive", "save"} if junk == "" else ("", "approve", "merge", "leave")
         ):
             assert client.post(path, fields | {"do": action}).status_code < 500
     for path in ("games/{}/", "games/{}/result/", "players/{}/", "nights/{}/", "games/?page={}"):
@@ -224,19 +222,14 @@ def test_the_sample_league_is_marked_and_in_mid_season(db, client):
 def test_settings_are_checked_and_a_change_of_scoring_is_public(club, client):
     club.enter(("Red", 9, 0), ("Blue", 5, 0), ("Gold", 1, 0))
     organiser, url = club.client(), f"{club.url}settings/"
-    fields = {name: value for name, value in organiser.get(url).context["form"].initial.items() if value}
+    fields = {
+        name: value for name, value in organiser.get(url).context["forms"]["save"].initial.items() if value
+    }
     refused = organiser.post(url, fields | {"time_zone": "Mars", "scale": "1,2", "best": 0})
-    assert set(refused.context["form"].errors) == {"time_zone", "scale", "best"}
+    assert set(refused.context["forms"]["save"].errors) == {"time_zone", "scale", "best"}
     organiser.post(url, fields | {"time_zone": "pacific/auckland", "scale": "10, 6, 3, 0 / 10, 5, 0"})
     assert (club.points()["Red"], club.league.time_zone) == (10, "Pacific/Auckland")
     club.league.changes.update(at="2026-03-04T20:00Z")
     history = client.get(f"{club.url}changes/").text
-    assert "Spring organiser set the points to 10,6,3,0/10,5,0" in history
+    assert "League points: 7,5,3,1/7,4,1 → 10,6,3,0/10,5,0" in history
     assert "5 Mar 2026, 09:00" in history
-
-
-def test_only_a_league_with_no_games_can_be_deleted(club):
-    club.enter(("Red", 9, 0), ("Blue", 5, 0), ("Gold", 1, 0))
-    for each, status in ((club, 200), (Club("Mistake"), 404)):
-        each.client().post(f"{each.url}settings/", {"do": "delete"})
-        assert Client().get(each.url).status_code == status

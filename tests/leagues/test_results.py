@@ -1,7 +1,9 @@
+from functools import partial
+
 import pytest
 
 from tests.leagues.club import confirm, tap, typed
-from tracker.leagues.services import results
+from tracker.leagues.services import approvals, results
 from tracker.leagues.services.exports import EXPORTS
 from tracker.leagues.services.game_hooks import league_note
 from tracker.leagues.services.reading import standings_of
@@ -33,7 +35,10 @@ def test_a_confirmed_game_arrives_by_itself(club, game):
 
 @pytest.mark.parametrize(
     ("verdict", "winner", "note"),
-    [(results.approve, "Red", "Counted"), (results.reject, "Blue", "organiser's figures")],
+    [
+        (approvals.approve, "Red", "Counted"),
+        (partial(approvals.reject, reason="Not what was agreed"), "Blue", "organiser's figures"),
+    ],
 )
 def test_a_correction_waits_for_the_organiser(club, game, verdict, winner, note):
     confirm(game, 30, 20, 10)
@@ -57,7 +62,7 @@ def test_an_organiser_approves_only_the_correction_they_saw(club, game):
     seen = waiting()
     confirm(game, 30, 20, 999)
     with pytest.raises(Refusal, match="has changed"):
-        results.approve(club.league, seen, club.by)
+        approvals.approve(club.league, seen, club.by)
 
 
 def test_a_tracked_result_does_not_overwrite_a_paper_one(club, game):
@@ -100,7 +105,7 @@ def test_a_correction_stays_with_a_renamed_member_whose_old_name_is_reused(club,
     club.edit("Blue", name="Azure")
     club.edit("Jade", name="Blue")
     confirm(game, 31, 20, 10)
-    results.approve(club.league, waiting(), club.by)
+    approvals.approve(club.league, waiting(), club.by)
     assert club.rows()[0] == (1, "Azure", 1, 7, 0, 31)
 
 

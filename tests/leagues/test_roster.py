@@ -1,6 +1,6 @@
 import pytest
 
-from tracker.leagues.services import roster
+from tracker.leagues.services import people, roster
 from tracker.leagues.services.reading import standings_of
 from tracker.rules.league.season import Entrant
 from tracker.rules.text import Refusal
@@ -14,7 +14,7 @@ def played(club):
 
 
 def merge(club, duplicate, kept):
-    roster.merge(club.league, club.id(duplicate), club.id(kept), club.by)
+    people.merge(club.league, club.id(duplicate), club.id(kept), club.by)
 
 
 def test_a_name_already_there_is_offered_and_a_close_one_is_pointed_out(club):
@@ -43,7 +43,7 @@ def test_merges_can_be_chained_and_undone(club, played):
     assert club.points() == {"Onyx": 14, "Blue": 8, "Gold": 2}
     assert club.roster.find("red").name == "Onyx"
     for name in ("Jade", "Red"):
-        roster.unmerge(club.league, club.id(name), club.by)
+        people.unmerge(club.league, club.id(name), club.by)
     assert club.rows() == played
 
 
@@ -61,12 +61,12 @@ def test_a_rename_cannot_take_anothers_name_but_can_take_a_merged_duplicates(clu
     merge(club, "Red", "Jade")
     club.edit("Jade", name="Red")
     assert club.points()["Red"] == 14
-    roster.unmerge(club.league, club.id("Jade"), club.by)
+    people.unmerge(club.league, club.id("Jade"), club.by)
     assert club.points() == {"Blue": 8, "Jade": 7, "Red": 7, "Gold": 2}
 
 
 def test_only_someone_with_no_games_can_be_removed(club, played):
-    roster.remove_member(club.league, club.id("Mint"))
+    people.remove_member(club.league, club.id("Mint"))
     assert club.roster.find("Mint") is None
     with pytest.raises(Refusal, match="has games"):
-        roster.remove_member(club.league, club.id("Red"))
+        people.remove_member(club.league, club.id("Red"))

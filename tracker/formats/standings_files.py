@@ -76,6 +76,7 @@ def standings_json(standings: Standings, **about: object) -> bytes:
             "wins": entry.row.wins,
             "tie_break": entry.row.tie_break,
             "dropped_out": entry.row.entrant.dropped,
+            "adjustment": figure(entry.row.adjustment),
         }
         for entry in entries(standings)
     ]
@@ -122,7 +123,11 @@ def _figures(entry: Entry) -> tuple[Cell, ...]:
 
 
 def _notes(row: Row) -> list[str]:
-    notes = [row.tie_break and row.tie_break.label, row.entrant.dropped and _("Dropped out")]
+    notes = [
+        row.adjustment_label,
+        row.tie_break and row.tie_break.label,
+        row.entrant.dropped and _("Dropped out"),
+    ]
     return [str(note) for note in notes if note]
 
 
@@ -136,14 +141,16 @@ def _yes(value: bool) -> str:
 
 
 def _standings_rows(standings: Standings) -> list[tuple[Cell, ...]]:
+    adjusted = any(row.adjustments for row in standings.rows)
     return [
-        _STANDINGS_HEADER,
+        (*_STANDINGS_HEADER, *["adjustment"] * adjusted),
         *(
             (
                 *_figures(entry),
                 entry.row.wins,
                 (entry.row.tie_break or "").replace("-", " "),
                 _yes(entry.row.entrant.dropped),
+                *[figure(entry.row.adjustment)] * adjusted,
             )
             for entry in entries(standings)
         ),

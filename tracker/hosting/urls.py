@@ -7,5 +7,6 @@ urlpatterns = [
     path("site/", views.site, name="site"),
     path("site/backup/", views.backup, name="site-backup"),
     path("site/games/<str:token>/", views.game, name="site-game"),
+    path("site/leagues/<slug:slug>/", views.league, name="site-league"),
     path("site/players/<int:member_id>/", views.member, name="site-member"),
 ]

@@ -4,6 +4,7 @@ import re
 import tempfile
 from datetime import UTC, datetime
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -17,7 +18,11 @@ from django.views.decorators.http import require_POST
 from tracker.hosting import access
 from tracker.hosting.database import backups
 from tracker.hosting.erasure.anonymising import anonymise_member, anonymise_player
-from tracker.hosting.erasure.deleting import delete_game
+from tracker.hosting.erasure.deleting import delete_game, delete_league
+from tracker.leagues.access import LeagueVisit, organiser_view
+from tracker.leagues.services.seasons import set_hidden
+from tracker.leagues.views.actions import Actions
+from tracker.leagues.views.context import league_page
 from tracker.models import Player
 from tracker.models.tokens import TOKEN_PATTERN
 from tracker.release import release
@@ -92,3 +97,25 @@ def member(request: HttpRequest, member_id: int) -> HttpResponse:
         messages.success(request, gettext("They are now %(name)s.") % {"name": anonymise_member(found)})
         return redirect("site")
     return render(request, "hosting/member.html", {"member": found})
+
+
+@organiser_view
+def league(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
+    actions = Actions(request)
+
+    @actions.on("hide")
+    @actions.on("show")
+    def hide() -> HttpResponse:
+        set_hidden(visit.league, actions.sent == "hide")
+        return redirect("league-manage", visit.league.slug)
+
+    @actions.on("delete", sure=forms.BooleanField())
+    def delete(sure: bool) -> HttpResponse:
+        names = {"league": visit.league.name, "file": delete_league(visit.league).name}
+        messages.success(
+            request, gettext("%(league)s is deleted. The server's backup %(file)s has it.") % names
+        )
+        return redirect("leagues")
+
+    games = visit.league.matches.filter(bye=False).count()
+    return actions.perform() or league_page(request, visit, "hosting/league.html", actions, games=games)

@@ -1,7 +1,7 @@
 """Who may do what in a league. Every league view passes through here.
 
 Anyone reads standings, results and the night board. The members' link may also submit a result for approval.
-A league's organisers, and the site's owner, do everything else.
+A league's organisers, and the site's owner, do everything else, and only they see a hidden league.
 """
 
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -24,10 +25,11 @@ from tracker.leagues.services import accounts
 from tracker.leagues.services.editing import refuse_if_closed
 from tracker.models import Invitation, League, Organiser
 from tracker.rules.text import Refusal
+from tracker.web.pages import page
 
 View = Callable[..., HttpResponse]
 
-_page = require_http_methods(["GET", "HEAD", "POST"])
+_reads_or_posts = require_http_methods(["GET", "HEAD", "POST"])
 
 
 class Audience(Enum):
@@ -67,12 +69,16 @@ def organises(account: Organiser | None, league: League) -> bool:
     return account is not None and (account.is_superuser or league.organisers.filter(pk=account.pk).exists())
 
 
+def leagues_run_by(account: Organiser) -> QuerySet[League]:
+    return League.objects.all() if account.is_superuser else account.leagues.all()
+
+
 def may_invite_to_site(account: Organiser) -> bool:
     return account.is_superuser
 
 
 def open_view(view: View) -> View:
-    return _marked(_page(view), Audience.ANYONE)
+    return _marked(_reads_or_posts(view), Audience.ANYONE)
 
 
 def public_view(view: View) -> View:
@@ -104,7 +110,7 @@ def account_view(view: View) -> View:
         account = account_of(request)
         return view(request, account) if account else redirect_to_login(request.get_full_path())
 
-    return _marked(_page(guarded), Audience.ANY_ORGANISER)
+    return _marked(_reads_or_posts(guarded), Audience.ANY_ORGANISER)
 
 
 def members_view(view: View) -> View:
@@ -112,11 +118,11 @@ def members_view(view: View) -> View:
 
     @wraps(view)
     def guarded(request: HttpRequest, token: str) -> HttpResponse:
-        league = get_object_or_404(League, members_token=token)
+        league = get_object_or_404(League, members_token=token, hidden=False)
         with timezone.override(league.time_zone):
             return view(request, LeagueVisit(league))
 
-    return _marked(_page(guarded), Audience.LINK_HOLDERS)
+    return _marked(_reads_or_posts(guarded), Audience.LINK_HOLDERS)
 
 
 def first_account_view(view: View) -> View:
@@ -129,15 +135,17 @@ def first_account_view(view: View) -> View:
             raise Http404
         return view(request)
 
-    return _marked(_page(guarded), Audience.LINK_HOLDERS)
+    return _marked(_reads_or_posts(guarded), Audience.LINK_HOLDERS)
 
 
 def invitation_view(view: Callable[[HttpRequest, Invitation], HttpResponse]) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, token: str) -> HttpResponse:
-        return view(request, get_object_or_404(accounts.open_invitations(), token=token))
+        if invitation := accounts.open_invitations().filter(token=token).first():
+            return view(request, invitation)
+        return page(request, "leagues/old_invitation.html", {"days": accounts.INVITATION_DAYS}, status=404)
 
-    return _marked(_page(guarded), Audience.LINK_HOLDERS)
+    return _marked(_reads_or_posts(guarded), Audience.LINK_HOLDERS)
 
 
 def _league_view(view: View, audience: Audience) -> View:
@@ -149,10 +157,12 @@ def _league_view(view: View, audience: Audience) -> View:
             if account is None:
                 return redirect_to_login(request.get_full_path())
             raise PermissionDenied(gettext("Only this league's organisers can do that."))
+        if league.hidden and not visit.organiser:
+            raise Http404
         with timezone.override(league.time_zone):
             return view(request, visit, **arguments)
 
-    return _marked(_page(guarded), audience)
+    return _marked(_reads_or_posts(guarded), audience)
 
 
 def _marked(view: View, audience: Audience) -> View:

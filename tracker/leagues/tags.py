@@ -4,9 +4,20 @@ from fractions import Fraction
 from django import template
 
 from tracker.rules.league.points import figure
+from tracker.rules.league.season import Entrant
 
 register = template.Library()
 register.filter("figure", figure)
+
+
+@register.filter
+def names(people: Iterable[Entrant]) -> str:
+    return " · ".join(person.name for person in people)
+
+
+@register.filter
+def signed(points: Fraction) -> str:
+    return f"{'−' if points < 0 else '+'}{figure(abs(points))}"
 
 
 @register.filter

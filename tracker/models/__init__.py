@@ -1,8 +1,9 @@
 from tracker.models.accounts import Invitation, Organiser
 from tracker.models.entries import CivilianInteraction, Entry, ObjectiveActivation
 from tracker.models.games import Game, Phone, Player
-from tracker.models.leagues import League, Member, Night
-from tracker.models.matches import LeagueChange, Match, MatchLine, MatchResult, MatchSeat
+from tracker.models.history import LeagueChange
+from tracker.models.leagues import League, Member, Night, PointsAdjustment, SheetImport
+from tracker.models.matches import Match, MatchLine, MatchResult, MatchSeat
 from tracker.models.results import Result, ResultLine
 from tracker.models.site import SigningKey
 
@@ -23,7 +24,9 @@ __all__ = [
     "Organiser",
     "Phone",
     "Player",
+    "PointsAdjustment",
     "Result",
     "ResultLine",
+    "SheetImport",
     "SigningKey",
 ]

@@ -20,6 +20,7 @@ class Game(models.Model):
     sample = models.BooleanField(default=False)
     # Set while a league has a say in the game; it spares other games the look-up on every tap.
     in_league = models.BooleanField(default=False)
+    rematch_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="rematches")
 
     stage = models.CharField(max_length=20)
     primary = models.CharField(max_length=40, blank=True)

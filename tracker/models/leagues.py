@@ -8,6 +8,8 @@ from tracker.rules.league.points import DEFAULT_SCALE_TEXT
 from tracker.rules.names import MAX_NAME_LENGTH
 from tracker.rules.setup import DEFAULT_CIVILIAN, DEFAULT_POINTS_LIMIT
 
+MAX_REASON_LENGTH = 200
+
 
 class League(models.Model):
     """One season. Its row is locked by every write to it."""
@@ -20,6 +22,8 @@ class League(models.Model):
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     sample = models.BooleanField(default=False)
+    # Only its organisers can see a hidden league.
+    hidden = models.BooleanField(default=False)
 
     time_zone = models.CharField(max_length=60, default="UTC")
     scale = models.CharField(max_length=70, default=DEFAULT_SCALE_TEXT)
@@ -43,6 +47,22 @@ class League(models.Model):
         return reverse("league", args=[self.slug])
 
 
+class SheetImport(models.Model):
+    """One import of a sheet or a roster. The rows that it made and its lines of history point here."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="imports")
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    undone_at = models.DateTimeField(null=True)
+    # {night id: its number before}, if the import moved any night's number.
+    night_numbers = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}"
+
+
 class Member(models.Model):
     """Someone on a roster. A merge only sets `merged_into`, so clearing that undoes it."""
 
@@ -51,18 +71,41 @@ class Member(models.Model):
     guest = models.BooleanField(default=False)
     dropped = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="duplicates")
+    # False for someone who is only in results that do not count. Their name is free for anyone to take.
+    listed = models.BooleanField(default=True)
+    sheet_import = models.ForeignKey(SheetImport, models.SET_NULL, null=True, related_name="members")
 
     def __str__(self) -> str:
         return self.name
 
 
+class PointsAdjustment(models.Model):
+    """A bonus in league points, or if negative a penalty."""
+
+    member = models.ForeignKey(Member, models.RESTRICT, related_name="adjustments")
+    league = models.ForeignKey(League, models.CASCADE, related_name="adjustments")
+    points = models.DecimalField(max_digits=6, decimal_places=2)
+    reason = models.CharField(max_length=MAX_REASON_LENGTH)
+    date = models.DateField()
+    withdrawn = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Adjustment {self.pk}"
+
+
 class Night(models.Model):
+    """Its number is its place in the season, and changes if an earlier night is added."""
+
     league = models.ForeignKey(League, models.CASCADE, related_name="nights")
     number = models.PositiveIntegerField()
     # Unknown for a round imported from a sheet without dates.
     date = models.DateField(null=True)
     primary = models.CharField(max_length=40, blank=True)
     closed = models.BooleanField(default=False)
+    sheet_import = models.ForeignKey(SheetImport, models.SET_NULL, null=True, related_name="nights")
 
     class Meta:
         ordering = ["number"]

@@ -1,12 +1,8 @@
 from django.db import models
-from django.utils import timezone
 
-from tracker.models.accounts import Organiser
 from tracker.models.games import Game, Player
-from tracker.models.leagues import League, Member, Night
+from tracker.models.leagues import League, Member, Night, SheetImport
 from tracker.rules.names import MAX_NAME_LENGTH
-
-MAX_REASON_LENGTH = 200
 
 
 class Match(models.Model):
@@ -21,6 +17,7 @@ class Match(models.Model):
     game = models.OneToOneField(Game, models.RESTRICT, null=True, related_name="match")
     # What it came from (a form, a sheet's rows, a game's id), so that the same thing sent twice counts once.
     origin = models.CharField(max_length=64, blank=True)
+    sheet_import = models.ForeignKey(SheetImport, models.SET_NULL, null=True, related_name="matches")
 
     class Meta:
         ordering = ["id"]
@@ -35,6 +32,8 @@ class MatchSeat(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     member = models.ForeignKey(Member, models.RESTRICT, related_name="seats")
     player = models.OneToOneField(Player, models.CASCADE, related_name="league_seat")
+    # What the game called the player when the member took the seat. Any other name is the players' doing.
+    name = models.CharField(max_length=MAX_NAME_LENGTH, default="")
 
     def __str__(self) -> str:
         return f"Seat {self.pk}"
@@ -53,6 +52,8 @@ class MatchResult(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     # A Primary's slug, or whatever an imported sheet called the mission.
     mission = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    # A digest of the rows of a sheet that it came from.
+    origin = models.CharField(max_length=64, blank=True)
 
     class Meta:
         ordering = ["id"]
@@ -81,43 +82,3 @@ class MatchLine(models.Model):
 
     def __str__(self) -> str:
         return f"Line {self.pk}"
-
-
-class LeagueChange(models.Model):
-    """One line of a league's public history. It names people only by reference, so renaming reaches it."""
-
-    class Kind(models.TextChoices):
-        TRACKED = "tracked"
-        ENTERED = "entered"
-        SUBMITTED = "submitted"
-        CORRECTED = "corrected"
-        APPROVED = "approved"
-        REJECTED = "rejected"
-        AMENDED = "amended"
-        VOIDED = "voided"
-        RESTORED = "restored"
-        IMPORTED = "imported"
-        MERGED = "merged"
-        UNMERGED = "unmerged"
-        RESCORED = "rescored"
-        CLOSED = "closed"
-
-    league = models.ForeignKey(League, models.CASCADE, related_name="changes")
-    kind = models.CharField(max_length=20, choices=Kind)
-    at = models.DateTimeField(default=timezone.now)
-    # Empty when players did it.
-    by = models.ForeignKey(Organiser, models.RESTRICT, null=True, related_name="+")
-    reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
-    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="changes")
-    result = models.ForeignKey(MatchResult, models.CASCADE, null=True, related_name="+")
-    # The result that counted until then.
-    previous = models.ForeignKey(MatchResult, models.CASCADE, null=True, related_name="+")
-    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
-    other_member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
-    figures = models.JSONField(default=dict)
-
-    class Meta:
-        ordering = ["-id"]
-
-    def __str__(self) -> str:
-        return f"Change {self.pk}: {self.kind}"

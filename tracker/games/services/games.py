@@ -44,7 +44,9 @@ def rematch(game: Game, device: str = "") -> Game:
             return following
         token = derived_token(token, "rematch")
     execute(game.pk, Command({"type": "rematch"}, device))
-    following = create_game(_rematch_setup(played.setup), play_token=token, sample=game.sample)
+    following = create_game(
+        _rematch_setup(played.setup), play_token=token, sample=game.sample, rematch_of=game
+    )
     seats: dict[int | None, int] = {seat.number: number for number, seat in enumerate(played.setup.seats)}
     Phone.objects.bulk_create(
         Phone(game=following, number=phone.number, device=key, seat=seats.get(phone.seat))

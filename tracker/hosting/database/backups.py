@@ -23,7 +23,7 @@ from tracker.hosting.database.schema import Schema
 from tracker.rules.text import Refusal, _
 from tracker.web.errors import is_disk_full
 
-Occasion = Literal["daily", "before-upgrade", "before-restore"]
+Occasion = Literal["daily", "before-upgrade", "before-restore", "before-delete"]
 
 DAY = timedelta(days=1).total_seconds()
 CHECK_SECONDS = 600

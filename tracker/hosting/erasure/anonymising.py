@@ -19,7 +19,7 @@ from tracker.models import (
     Player,
     ResultLine,
 )
-from tracker.models.matches import MAX_REASON_LENGTH
+from tracker.models.leagues import MAX_REASON_LENGTH
 from tracker.rules.names import name_key
 from tracker.rules.text import Refusal, _
 from tracker.web.changes import announce

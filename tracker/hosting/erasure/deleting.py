@@ -1,6 +1,10 @@
+from pathlib import Path
+
 from django.db import transaction
 
-from tracker.models import Game
+from tracker.hosting.database.backups import take_automatic_backup
+from tracker.leagues.services import seasons
+from tracker.models import Game, League
 from tracker.rules.text import Refusal, _
 from tracker.web.changes import announce
 
@@ -12,3 +16,10 @@ def delete_game(game_id: int) -> None:
             raise Refusal("in-league", _("This game counts in a league. Void it there instead."))
         game.delete()
         announce()
+
+
+def delete_league(league: League) -> Path:
+    """Returns the backup that was taken first. If that fails, nothing is deleted."""
+    backup = take_automatic_backup("before-delete")
+    seasons.delete_league(league)
+    return backup

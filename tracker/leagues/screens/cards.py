@@ -1,24 +1,29 @@
-"""A league's games and changes, as its pages show them."""
+"""A league's games, as its pages show them."""
 
-import datetime
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from django.utils.formats import date_format
-from django.utils.translation import gettext, ngettext
+from django.urls import reverse
+from django.utils.translation import gettext
 
 from tracker.formats.standings_files import mission_name
-from tracker.leagues.services.reading import Roster, Status, frozen_awards, versions
-from tracker.leagues.services.tables import Table
-from tracker.models import LeagueChange, Match
+from tracker.leagues.services.approvals import doubts_of_approving
+from tracker.leagues.services.questions import key_of
+from tracker.leagues.services.reading import ResultVersion, Roster, Status, counted_results, frozen_awards
+from tracker.leagues.services.tables import Table, tables_of
+from tracker.leagues.services.wording import NOTHING, match_title, title_of
+from tracker.models import League
 from tracker.rules.league.points import figure, parse_scale
 from tracker.rules.league.season import Entrant, Line, Outcome
 from tracker.rules.league.standings import Award, award_points
+from tracker.rules.text import Text
 
-Kind = LeagueChange.Kind
 
-_NONE = "–"
+@dataclass(frozen=True, slots=True)
+class GameLink:
+    title: str
+    path: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +37,7 @@ class Placing:
     objective_points: int
     surviving_points: int
     points: int | Decimal
-    match_id: int
-    title: str = ""
+    game: GameLink | None = None
     counts: bool = True
 
 
@@ -44,44 +48,31 @@ class Card:
     mission: str
     placings: list[Placing]
 
+    @property
+    def struck(self) -> bool:
+        """Whether its figures are void or rejected."""
+        return self.table.result is None or (self.table.match.void and self.table.counted is not None)
+
 
 @dataclass(frozen=True, slots=True)
-class ChangeNote:
-    """`match_id` is None when there is no game that the reader may open."""
+class Review:
+    """A waiting result, for the organiser to settle. Approving it as shown sends `accepted`."""
 
-    change: LeagueChange
-    sentence: str
-    details: list[str]
-    match_id: int | None
-    title: str
+    card: Card
+    correction: list[str]
+    doubts: list[Text]
+    accepted: str
 
 
-def placing(award: Award, title: str = "", counts: bool = True) -> Placing:
+def link_to(league: League, outcome: Outcome) -> GameLink:
+    return GameLink(title_of(outcome), reverse("league-game", args=[league.slug, outcome.id]))
+
+
+def placing(award: Award, game: GameLink | None = None, counts: bool = True) -> Placing:
     points, objective_points, surviving_points = award.totals
     line = award.line
     figures = (objective_points, surviving_points, figure(points))
-    return Placing(
-        award.place, line.entrant, line.army, line.finish.conceded, *figures, award.outcome.id, title, counts
-    )
-
-
-def title_of(outcome: Outcome) -> str:
-    return _title(outcome.round, outcome.table, outcome.date, outcome.is_bye)
-
-
-def match_title(match: Match) -> str:
-    return _title(match.night.number if match.night else "", match.table, match.date, match.bye)
-
-
-def _title(night: object, table: object, date: datetime.date | None, bye: bool) -> str:
-    if night:
-        template = gettext("Night %(night)s, bye") if bye else gettext("Night %(night)s, table %(table)s")
-        return template % {"night": night, "table": table}
-    if date:
-        return (gettext("Bye on %(date)s") if bye else gettext("Game on %(date)s")) % {
-            "date": date_format(date, "j M")
-        }
-    return gettext("Bye") if bye else gettext("Imported game")
+    return Placing(award.place, line.entrant, line.army, line.finish.conceded, *figures, game, counts)
 
 
 def cards_of(roster: Roster, tables: Sequence[Table]) -> list[Card]:
@@ -90,12 +81,27 @@ def cards_of(roster: Roster, tables: Sequence[Table]) -> list[Card]:
     cards = []
     for table in tables:
         awards: Sequence[Award] = ()
-        if result := table.result:
+        if result := table.result or (None if table.match.night_id else table.rejected):
             frozen = league.frozen and result.counts
             awards = frozen_awards(league, result.outcome) if frozen else award_points(result.outcome, scale)
         mission = mission_name(result.outcome.mission) if result else ""
         cards.append(Card(table, match_title(table.match), mission, [placing(award) for award in awards]))
     return cards
+
+
+def reviews_of(roster: Roster) -> list[Review]:
+    counted = counted_results(roster)
+    cards = cards_of(roster, tables_of(roster, results__status=Status.WAITING))
+    return [review_of(roster, card, counted) for card in cards]
+
+
+def review_of(roster: Roster, card: Card, counted: Sequence[ResultVersion] | None = None) -> Review:
+    table = card.table
+    doubts = doubts_of_approving(roster, table, counted_results(roster) if counted is None else counted)
+    correction = (
+        differences(table.counted.outcome, table.waiting.outcome) if table.counted and table.waiting else []
+    )
+    return Review(card, correction, doubts, key_of(doubts))
 
 
 def is_public(table: Table) -> bool:
@@ -112,7 +118,7 @@ def differences(before: Outcome | None, after: Outcome) -> list[str]:
         if person not in new:
             parts = [gettext("taken out")]
         elif person not in old:
-            shown = [f"{label} {value}" for label, value in new[person].items() if value != _NONE]
+            shown = [f"{label} {value}" for label, value in new[person].items() if value != NOTHING]
             parts = [gettext("added"), *shown] if before else shown
         else:
             pairs = ((label, old[person][label], value) for label, value in new[person].items())
@@ -120,62 +126,16 @@ def differences(before: Outcome | None, after: Outcome) -> list[str]:
         if parts:
             found.append(f"{person.name}: {', '.join(parts)}")
     if before and before.mission != after.mission:
-        found.append(" → ".join(mission_name(outcome.mission) or _NONE for outcome in (before, after)))
+        found.append(" → ".join(mission_name(outcome.mission) or NOTHING for outcome in (before, after)))
     return found
 
 
 def _facts(line: Line) -> dict[str, object]:
     _standing, points, survivors = line.finish.strength
-    conceded = gettext("yes") if line.finish.conceded else _NONE
+    conceded = gettext("yes") if line.finish.conceded else NOTHING
     return {
         gettext("OP"): points,
         gettext("survivors"): survivors,
         gettext("conceded"): conceded,
-        gettext("army"): line.army or _NONE,
-    }
-
-
-def notes_of(roster: Roster, changes: Collection[LeagueChange], *, everything: bool) -> list[ChangeNote]:
-    """`changes` need their `by` and `match__night`. Unapproved games are named only with `everything`."""
-    shown = versions(roster, match__in={change.match_id for change in changes if change.match_id} or {0})
-    outcomes = {version.id: version.outcome for version in shown}
-    approved = {version.outcome.id for version in shown if version.status == Status.COUNTED}
-    notes = []
-    for change in changes:
-        match, details = change.match, []
-        visible = match is not None and (everything or match.pk in approved or match.night_id is not None)
-        if visible and change.result_id and change.kind != Kind.REJECTED:
-            details = differences(outcomes.get(change.previous_id or 0), outcomes[change.result_id])
-        match_id, title = change.match_id if visible else None, match_title(match) if match else ""
-        notes.append(ChangeNote(change, _sentence(roster, change), details, match_id, title))
-    return notes
-
-
-def _sentence(roster: Roster, change: LeagueChange) -> str:
-    games, best = change.figures.get("games", 0), change.figures.get("best")
-    templates = {
-        Kind.TRACKED: gettext("The players confirmed the result."),
-        Kind.ENTERED: gettext("%(by)s entered the result."),
-        Kind.SUBMITTED: gettext("A member submitted the result."),
-        Kind.CORRECTED: gettext("The players sent a correction."),
-        Kind.APPROVED: gettext("%(by)s accepted the correction.")
-        if change.previous_id
-        else gettext("%(by)s approved it."),
-        Kind.REJECTED: gettext("%(by)s rejected what the players sent."),
-        Kind.AMENDED: gettext("%(by)s amended the result."),
-        Kind.VOIDED: gettext("%(by)s voided the game."),
-        Kind.RESTORED: gettext("%(by)s restored the game."),
-        Kind.IMPORTED: ngettext("%(by)s imported %(games)d game.", "%(by)s imported %(games)d games.", games),
-        Kind.MERGED: gettext("%(by)s merged %(member)s into %(other)s."),
-        Kind.UNMERGED: gettext("%(by)s separated %(member)s from %(other)s."),
-        Kind.RESCORED: gettext("%(by)s set the points to %(scale)s, counting the best %(best)s.")
-        if best
-        else gettext("%(by)s set the points to %(scale)s, counting every game."),
-        Kind.CLOSED: gettext("%(by)s closed the league."),
-    }
-    return templates[Kind(change.kind)] % {
-        "by": change.by.username if change.by else gettext("The site"),
-        "member": roster.members.get(change.member_id or 0),
-        "other": roster.members.get(change.other_member_id or 0),
-        **change.figures,
+        gettext("army"): line.army or NOTHING,
     }

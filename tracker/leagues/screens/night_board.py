@@ -37,6 +37,12 @@ class BoardTable:
     path: str
     qr: str
 
+    @property
+    def tone(self) -> str:
+        """The colour of its status."""
+        table = self.card.table
+        return "warn" if table.waiting else "bad" if table.match.void else "good" if table.counted else ""
+
 
 def board_tables(request: HttpRequest, cards: Sequence[Card], *, with_links: bool) -> list[BoardTable]:
     pending = [card.table.match.game for card in cards if card.table.pending]
@@ -68,10 +74,12 @@ def board_tables(request: HttpRequest, cards: Sequence[Card], *, with_links: boo
 
 
 def _status(card: Card, snapshot: Snapshot | None) -> str:
+    if card.table.waiting:
+        return gettext("Correction waiting") if card.table.counted else gettext("Needs approval")
     if card.table.match.void:
         return gettext("Voided")
     if snapshot is None:
-        return gettext("Correction waiting") if card.table.waiting else gettext("Finished")
+        return gettext("Finished")
     if (state := snapshot.state) is None:
         return gettext("Setting up") if snapshot.phones.keys() - {""} else gettext("Ready")
     if state.finished:

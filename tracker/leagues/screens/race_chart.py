@@ -46,6 +46,12 @@ class RaceChart:
     right: int = _RIGHT
     bottom: int = _BOTTOM
 
+    @property
+    def summary(self) -> str:
+        """The chart in words, leader first."""
+        named = (trace for trace in reversed(self.traces) if trace.colour is not None)
+        return " ".join(f"{trace.name}: {trace.figures}." for trace in named)
+
 
 def race_chart(standings: Standings, named: Sequence[Row]) -> RaceChart | None:
     """None until there are two nights to compare."""

@@ -57,6 +57,13 @@ def from_link(roster: Roster, link: str) -> Linked:
     return Linked(typed, result if game.play_token in tokens else None)
 
 
+def still_tracked(roster: Roster, link: str, typed: EnteredResult) -> Result | None:
+    """The linked game's Result, if `typed` still has its figures row for row."""
+    linked = from_link(roster, link)
+    figures = [[line.finish.strength for line in each.lines] for each in (linked.typed, typed)]
+    return linked.result if figures[0] == figures[1] else None
+
+
 def _unused(roster: Roster, uid: str) -> str:
     same = roster.league.matches.filter(Q(origin=uid) | Q(game__uid=uid))
     if same.filter(Q(night__isnull=False) | Q(results__status__in=(Status.COUNTED, Status.WAITING))).exists():

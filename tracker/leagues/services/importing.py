@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from tracker.leagues.services.editing import editing
-from tracker.leagues.services.reading import ResultVersion, Roster, Status, versions
+from tracker.leagues.services.reading import ResultVersion, Roster, Status, adjustments_of, versions
 from tracker.leagues.services.results import stored_line
 from tracker.leagues.services.roster import check_room, enrol
 from tracker.models import League, LeagueChange, Match, MatchLine, MatchResult, Night, Organiser
@@ -99,7 +99,7 @@ class _Stored:
 
 def standings_after(roster: Roster, found: Preview) -> Standings:
     counted = [version.outcome for version in versions(roster, status=Status.COUNTED, match__void=False)]
-    season = Season((*roster.people, *found.new_people), (*counted, *found.new))
+    season = Season((*roster.people, *found.new_people), (*counted, *found.new), adjustments_of(roster))
     return compute_standings(season, parse_scale(roster.league.scale), roster.league.best)
 
 
@@ -130,7 +130,7 @@ def import_sheet(league: League, sheet: Season, by: Organiser | None) -> Preview
             for result, outcome in zip(results, found.new, strict=True)
             for line in outcome.lines
         )
-        league.changes.create(kind=LeagueChange.Kind.IMPORTED, by=by, figures={"games": len(matches)})
+        league.changes.create(kind=LeagueChange.Kind.IMPORTED, by=by, after={"games": len(matches)})
         return found
 
 

@@ -1,17 +1,20 @@
 """A club night, from who came to closing it."""
 
 import datetime
-from collections.abc import Collection, Sequence
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import SystemRandom
 
-from tracker.leagues.services import results, table_games
+from tracker.leagues.services import calendar, history, results, table_games
 from tracker.leagues.services.editing import editing, out_of_date
-from tracker.leagues.services.plans import next_night_number, planned_round
+from tracker.leagues.services.history import Kind
+from tracker.leagues.services.plans import planned_round
 from tracker.leagues.services.reading import Roster, standings_of
 from tracker.leagues.services.roster import enrol
 from tracker.leagues.services.tables import Table, history_of, tables_of
-from tracker.models import League, Night, Organiser
+from tracker.models import League, MatchLine, Night, Organiser
 from tracker.rules.league.season import Entrant
 from tracker.rules.missions import PRIMARIES
 from tracker.rules.seating.history import FULL_TABLE, SMALL_TABLE, Round
@@ -44,6 +47,7 @@ def start_night(
     prefer: int = FULL_TABLE,
     by_standing: bool = False,
     seed: int | None = None,
+    by: Organiser | None = None,
 ) -> Night:
     """Seat who came and make each table's game. With no `primary`, one of the least played is drawn."""
     with editing(league):
@@ -57,24 +61,38 @@ def start_night(
             league.plan = None
             standing = [row.entrant for row in standings_of(roster).rows]
             seating = seat_by_standing(people, standing, history_of(roster), prefer)
-        elif planned := planned_round(roster, people):
+        elif planned := planned_round(roster, people, prefer):
             seating = planned
         else:
             league.plan = None
             drawn = _RANDOM.getrandbits(32) if seed is None else seed
             [seating] = seat(people, history_of(roster), prefer=prefer, seed=drawn)
         primary = primary or _least_played(league)
-        night = league.nights.create(number=next_night_number(league), date=date, primary=primary)
+        night = league.nights.create(number=calendar.next_night_number(league), date=date, primary=primary)
         if league.next_night and league.next_night <= date:
             league.next_night = None
         league.save(update_fields=["plan", "next_night"])
-        table_games.seat_at(night, [], seating)
+        calendar.put_in_order(league)
+        night.refresh_from_db(fields=["number"])
+        with _noting_byes(night, by):
+            table_games.seat_at(night, [], seating)
         return night
 
 
-def swap(night: Night, one_id: int, other_id: int) -> None:
-    with editing(night.league, games=True):
+def seating_key(tables: Sequence[Table]) -> str:
+    """Changes whenever anyone changes table."""
+    seats = sorted((person.id, table.match.table or 0) for table in tables for person in table.people)
+    return hashlib.sha256(repr(seats).encode()).hexdigest()[:16]
+
+
+def swap(night: Night, one_id: int, other_id: int, *, by: Organiser | None = None, shown: str = "") -> None:
+    """`shown` is the `seating_key` of the organiser's screen: a swap made twice would undo itself."""
+    with editing(night.league, games=True), _noting_byes(night, by):
         roster, tables = _tonight(night)
+        if shown and shown != seating_key(tables):
+            raise Refusal(
+                "out-of-date", _("The seating has just changed. Check it, and swap again if need be.")
+            )
         one, other = roster.person(one_id), roster.person(other_id)
         first, second = _table_with(one, tables), _table_with(other, tables)
         if first is second:
@@ -84,10 +102,15 @@ def swap(night: Night, one_id: int, other_id: int) -> None:
 
 
 def add_latecomers(
-    night: Night, arrivals: Arrivals, movable: Collection[int], *, byes: bool = False
+    night: Night,
+    arrivals: Arrivals,
+    movable: Collection[int],
+    *,
+    byes: bool = False,
+    by: Organiser | None = None,
 ) -> Round[Entrant]:
     """Only the tables in `movable` (match ids) that have not started can change. Returns those that did."""
-    with editing(night.league, games=True):
+    with editing(night.league, games=True), _noting_byes(night, by):
         late_ids = [person.id for person in arrivals.people(Roster(night.league))]
         roster, tables = _tonight(night)
         late = roster.persons(late_ids)
@@ -101,9 +124,11 @@ def add_latecomers(
         return changed
 
 
-def remove_player(night: Night, member_id: int, movable: Collection[int]) -> Round[Entrant]:
+def remove_player(
+    night: Night, member_id: int, movable: Collection[int], *, by: Organiser | None = None
+) -> Round[Entrant]:
     """Someone left before play. If that leaves a table of two, those two are fitted in elsewhere."""
-    with editing(night.league, games=True):
+    with editing(night.league, games=True), _noting_byes(night, by):
         roster, tables = _tonight(night)
         leaver = roster.person(member_id)
         table = _table_with(leaver, tables)
@@ -127,7 +152,7 @@ def set_primary(night: Night, primary: str) -> None:
     with editing(night.league, games=True):
         _roster, tables = _tonight(night)
         night.primary = primary
-        night.save()
+        night.save(update_fields=["primary"])
         for table in tables:
             if table.can_change and table.match.game_id:
                 table_games.command(table.match.game_id, "primary", value=primary)
@@ -149,22 +174,37 @@ def close_night(
                     raise Refusal("table-pending", message)
                 results.void(league, table.match.pk, by, str(_("No result when the night closed")))
         night.closed = True
-        night.save()
+        night.save(update_fields=["closed"])
         league.next_night = next_night
         league.save(update_fields=["next_night"])
 
 
-def cancel_night(night: Night) -> list[Entrant]:
+def cancel_night(night: Night, by: Organiser | None = None) -> list[Entrant]:
     """Take back a night in which nothing has been played. Returns who had come."""
     with editing(night.league, games=True):
         _tonight(night)
         tables = tables_of(Roster(night.league), night=night)
         if not all(table.unplayed for table in tables):
             raise Refusal("night-started", _("A game has started, so this night can only be closed."))
-        for table in tables:
-            table_games.delete_table(table.match)
+        with _noting_byes(night, by):
+            for table in tables:
+                table_games.delete_table(table.match)
         night.delete()
         return [person for table in tables if not table.match.void for person in table.people]
+
+
+@contextmanager
+def _noting_byes(night: Night, by: Organiser | None) -> Iterator[None]:
+    """A bye is worth points, so giving or taking one leaves a line."""
+    byes = MatchLine.objects.filter(
+        result__match__night=night, result__match__bye=True, result__match__void=False
+    )
+    before = set(byes.values_list("member", flat=True))
+    yield
+    after = set(byes.values_list("member", flat=True))
+    for kind, member_ids in ((Kind.BYE_TAKEN, before - after), (Kind.BYE_GIVEN, after - before)):
+        for member_id in sorted(member_ids):
+            history.note(night.league, kind, by, member_id=member_id, after={"day": night.date})
 
 
 def _least_played(league: League) -> str:

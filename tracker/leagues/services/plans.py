@@ -3,25 +3,21 @@
 from collections.abc import Collection, Sequence
 from random import SystemRandom
 
-from django.db.models import Max
-
+from tracker.leagues.services.calendar import next_night_number
 from tracker.leagues.services.editing import editing
 from tracker.leagues.services.reading import Roster
-from tracker.leagues.services.tables import history_of, tables_of
+from tracker.leagues.services.tables import history_of, pending_tables
 from tracker.models import League
 from tracker.rules.league.season import Entrant
-from tracker.rules.seating.history import Round
+from tracker.rules.seating.history import SMALL_TABLE, Round, table_sizes
 from tracker.rules.seating.plan import seat
-
-
-def next_night_number(league: League) -> int:
-    return int(league.nights.aggregate(last=Max("number"))["last"] or 0) + 1
+from tracker.rules.text import Refusal, _
 
 
 def make_plan(league: League, member_ids: Sequence[int], rounds: int, prefer: int) -> None:
     roster = Roster(league)
     history = history_of(roster)
-    for table in tables_of(roster, results=None, void=False):
+    for table in pending_tables(roster):
         history.add(table.people)
     # The search can take a second, so it runs before the league is locked.
     seed = SystemRandom().getrandbits(32)
@@ -31,6 +27,10 @@ def make_plan(league: League, member_ids: Sequence[int], rounds: int, prefer: in
         for each in planned
     ]
     with editing(league):
+        if upcoming(Roster(league)):
+            raise Refusal(
+                "planned", _("Nights have been planned since you opened this form. Drop that plan first.")
+            )
         league.plan = {"first": next_night_number(league), "rounds": stored}
         league.save(update_fields=["plan"])
 
@@ -64,7 +64,10 @@ def field_of(seating: Round[Entrant]) -> set[Entrant]:
     return {person for table in seating.tables for person in table} | set(seating.byes)
 
 
-def planned_round(roster: Roster, people: Collection[Entrant]) -> Round[Entrant] | None:
-    """Tonight's planned seating, if exactly its field has come."""
+def planned_round(roster: Roster, people: Collection[Entrant], prefer: int) -> Round[Entrant] | None:
+    """Tonight's planned seating, if exactly its field has come, and a short evening does not need others."""
     seating = upcoming(roster).get(next_night_number(roster.league))
-    return seating if seating and field_of(seating) == set(people) else None
+    if seating is None or field_of(seating) != set(people):
+        return None
+    too_long = prefer == SMALL_TABLE and len(seating.tables) < len(table_sizes(len(people), prefer))
+    return None if too_long else seating

@@ -12,9 +12,9 @@ from unicodedata import normalize
 from tracker.leagues.services.editing import out_of_date
 from tracker.models import League, MatchLine, MatchResult, Member
 from tracker.rules.league.points import parse_scale
-from tracker.rules.league.season import Entrant, Line, Outcome, Season
+from tracker.rules.league.season import Adjustment, Entrant, Line, Outcome, Season
 from tracker.rules.league.standings import Award, Row, Standings, TieBreak, by_entrant, compute_standings
-from tracker.rules.names import name_key
+from tracker.rules.names import name_key, person_key
 from tracker.rules.ranking import Finish
 
 Status = MatchResult.Status
@@ -29,14 +29,19 @@ class Roster:
 
     def load(self) -> None:
         self.members = {member.pk: member for member in self.league.members.order_by("pk")}
-        self._named = {name_key(member.name): member for member in self.members.values()}
+        listed = [member for member in self.members.values() if member.listed]
+        # A league from before apostrophes were one can have both spellings. The exact one is then meant.
+        self._spelt = {name_key(member.name): member for member in listed}
+        self._named = {person_key(member.name): member for member in reversed(listed)}
+        self._former: dict[str, int] | None = None
         self._entrants = {
             pk: Entrant(member.name, member.guest, member.dropped, pk)
             for pk, member in self.members.items()
             if member.merged_into_id is None
         }
+        people = (self._entrants[member.pk] for member in listed if member.merged_into_id is None)
         # Decomposed, so that É is listed with E.
-        self.people = sorted(self._entrants.values(), key=lambda each: normalize("NFD", name_key(each.name)))
+        self.people = sorted(people, key=lambda each: normalize("NFD", name_key(each.name)))
 
     def person(self, member_id: int) -> Entrant:
         if member_id not in self.members:
@@ -53,15 +58,30 @@ class Roster:
         return list(dict.fromkeys(map(self.person, member_ids)))
 
     def member_named(self, name: str) -> Member | None:
-        return self._named.get(name_key(name))
+        return self._spelt.get(name_key(name)) or self._named.get(person_key(name))
 
     def find(self, name: str) -> Entrant | None:
         member = self.member_named(name)
         return self.person(member.pk) if member else None
 
+    def formerly(self, name: str) -> Entrant | None:
+        """Whoever last gave that name up."""
+        if self._former is None:
+            renamings = self.league.changes.filter(member__listed=True, before__has_key="name").reverse()
+            self._former = {
+                person_key(was["name"]): pk for was, pk in renamings.values_list("before", "member")
+            }
+        member_id = self._former.get(person_key(name))
+        return self.person(member_id) if member_id else None
+
     def similar(self, name: str) -> Entrant | None:
-        close = get_close_matches(name_key(name), self._named, 1, 0.8)
+        close = get_close_matches(person_key(name), self._named, 1, 0.8)
         return self.find(close[0]) if close else None
+
+    def twins(self) -> list[tuple[Entrant, Entrant]]:
+        """Pairs whose names differ only by an apostrophe: the later, then the earlier."""
+        pairs = ((person, self.person(self._named[person_key(person.name)].pk)) for person in self.people)
+        return [(later, earlier) for later, earlier in pairs if later is not earlier]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,14 +120,24 @@ def versions(roster: Roster, **where: Any) -> list[ResultVersion]:
     return [version for _order, version in sorted(found, key=lambda pair: pair[0])]
 
 
+def counted_results(roster: Roster) -> list[ResultVersion]:
+    return versions(roster, status=Status.COUNTED, match__void=False)
+
+
+def adjustments_of(roster: Roster) -> tuple[Adjustment, ...]:
+    return tuple(
+        Adjustment(roster.person(each.member_id), Fraction(each.points), each.reason, each.date, each.pk)
+        for each in roster.league.adjustments.filter(withdrawn=False)
+    )
+
+
 def standings_of(roster: Roster) -> Standings:
     league = roster.league
-    outcomes = tuple(
-        version.outcome for version in versions(roster, status=Status.COUNTED, match__void=False)
-    )
+    outcomes = tuple(version.outcome for version in counted_results(roster))
+    season = Season(tuple(roster.people), outcomes, adjustments_of(roster))
     if league.frozen:
-        return _thaw(league.frozen, roster, outcomes)
-    return compute_standings(Season(tuple(roster.people), outcomes), parse_scale(league.scale), league.best)
+        return _thaw(league.frozen, roster, season)
+    return compute_standings(season, parse_scale(league.scale), league.best)
 
 
 def freeze(standings: Standings) -> dict[str, Any]:
@@ -136,15 +166,17 @@ def frozen_awards(league: League, outcome: Outcome) -> tuple[Award, ...]:
     return tuple(Award(outcome, lines[member], place, Fraction(points)) for member, place, points in stored)
 
 
-def _thaw(frozen: dict[str, Any], roster: Roster, outcomes: Iterable[Outcome]) -> Standings:
-    awards = {outcome: frozen_awards(roster.league, outcome) for outcome in outcomes}
+def _thaw(frozen: dict[str, Any], roster: Roster, season: Season) -> Standings:
+    awards = {outcome: frozen_awards(roster.league, outcome) for outcome in season.outcomes}
     played = by_entrant(awards.values())
     rows = []
     for row in frozen["rows"]:
         entrant, counted_ids = roster.person(row["member"]), set(row["counted"])
         points, objective_points, surviving_points = row["totals"]
         totals = (Fraction(points), objective_points, surviving_points)
-        counted = frozenset(award for award in played[entrant] if award.outcome.id in counted_ids)
+        own = tuple(played.get(entrant, ()))
+        adjustments = tuple(each for each in season.adjustments if each.entrant is entrant)
+        counted = frozenset(award for award in own if award.outcome.id in counted_ids)
         tie_break = row["tie_break"] and TieBreak(row["tie_break"])
-        rows.append(Row(row["rank"], entrant, totals, tie_break, tuple(played[entrant]), counted))
+        rows.append(Row(row["rank"], entrant, totals, tie_break, own, counted, adjustments))
     return Standings(tuple(rows), awards, parse_scale(roster.league.scale), roster.league.best)

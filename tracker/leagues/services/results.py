@@ -1,43 +1,43 @@
-"""Entering, submitting, approving, amending and voiding results."""
+"""Entering, submitting, amending and voiding results."""
 
 import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from tracker.leagues.services import doubts, history
 from tracker.leagues.services.editing import editing, out_of_date
-from tracker.leagues.services.reading import ResultVersion, Roster, Status, versions
-from tracker.leagues.services.roster import enrol
+from tracker.leagues.services.history import Kind
+from tracker.leagues.services.questions import Accepted, ask
+from tracker.leagues.services.reading import ResultVersion, Roster, Status, counted_results, versions
+from tracker.leagues.services.roster import admit, propose, refuse_repeated
+from tracker.leagues.services.tables import Table, tables_of
 from tracker.models import (
     Game,
     League,
-    LeagueChange,
     Match,
     MatchLine,
     MatchResult,
     MatchSeat,
-    Member,
     Organiser,
     Result,
+    SheetImport,
 )
-from tracker.models.matches import MAX_REASON_LENGTH
 from tracker.rules.league.season import (
     Line,
     Outcome,
     check_objective_points,
     check_surviving_points,
-    check_table,
+    check_table_size,
 )
-from tracker.rules.names import tidy
-from tracker.rules.text import Refusal, _
-
-Kind = LeagueChange.Kind
+from tracker.rules.names import person_key
+from tracker.rules.text import Refusal, Text, _
 
 MAX_WAITING = 100
 
 
 @dataclass(frozen=True, slots=True)
 class EnteredResult:
-    """A result as a form gives it. A name that the roster lacks becomes its Entrant: usually a guest."""
+    """A result as a form gives it. An Entrant with no id is found by name, or else becomes a guest."""
 
     lines: Sequence[Line]
     mission: str = ""
@@ -52,56 +52,50 @@ def same_result(outcome: Outcome, lines: Iterable[Line], mission: str) -> bool:
     return outcome.mission == mission and content(outcome.lines) == content(lines)
 
 
-def sent_before(roster: Roster, typed: EnteredResult) -> int | None:
-    """The match that this very form made. One filled in again after going back is another game."""
-    if not typed.origin:
-        return None
-    lines = [replace(line, entrant=roster.find(line.entrant.name) or line.entrant) for line in typed.lines]
-    for version in versions(roster, match__origin=typed.origin, status__in=(Status.COUNTED, Status.WAITING)):
-        if same_result(version.outcome, lines, typed.mission) and version.outcome.date == typed.date:
-            return version.outcome.id
-    return None
-
-
-def lookalike(outcome: Outcome, others: Iterable[ResultVersion]) -> ResultVersion | None:
-    """Another game of the same players, on the same day or with the same Objective Points."""
-    points = {line.entrant.id: line.finish.objective_points for line in outcome.lines}
-    for version in others:
-        other = version.outcome
-        theirs = {line.entrant.id: line.finish.objective_points for line in other.lines}
-        alike = theirs == points or (theirs.keys() == points.keys() and other.date == outcome.date)
-        if alike and other.id != outcome.id:
-            return version
-    return None
-
-
 def waiting_count(league: League) -> int:
     return MatchResult.objects.filter(match__league=league, status=Status.WAITING).count()
 
 
-def standing_results(roster: Roster) -> list[ResultVersion]:
-    """Those that count, or may once approved."""
-    return versions(roster, status__in=(Status.COUNTED, Status.WAITING), match__void=False)
-
-
-def enter(league: League, typed: EnteredResult, by: Organiser | None, tracked: Result | None = None) -> Match:
+def enter(
+    league: League,
+    typed: EnteredResult,
+    by: Organiser | None,
+    tracked: Result | None = None,
+    *,
+    accepted: Accepted = "",
+) -> Match:
     """A game outside any night. An organiser's counts at once, and anyone else's waits for approval.
 
     `tracked` is the game's own Result, with its lines in the order of `typed`'s, if later corrections to
     that game should come to the league.
     """
     with editing(league):
-        if earlier := sent_before(Roster(league), typed):
-            return _match(league, earlier)
+        roster = Roster(league)
+        outcome = Outcome(_identified(roster, typed.lines), date=typed.date, mission=typed.mission)
+        if earlier := _sent_before(roster, outcome, typed.origin):
+            if by and not earlier.results.filter(status=Status.COUNTED).exists():
+                raise Refusal("already-there", _("That game is waiting for approval, under Organise."))
+            return earlier
         if not by and waiting_count(league) >= MAX_WAITING:
             raise Refusal("too-many", _("Too many results are waiting. Ask an organiser to go through them."))
-        lines = _enrolled(league, typed.lines)
+        others = versions(roster, status__in=(Status.COUNTED, Status.WAITING), match__void=False)
+        ask(
+            [
+                *doubts.strangers(roster, (line.entrant for line in outcome.lines)),
+                *doubts.repeats(outcome, others),
+                *doubts.awaited(roster, outcome),
+                *doubts.far_off(league, typed.date),
+            ],
+            accepted,
+        )
+        lines = _with_guests(roster, outcome.lines)
         match = league.matches.create(date=typed.date, origin=typed.origin)
         if tracked and Game.objects.filter(pk=tracked.game_id, in_league=False).update(in_league=True):
-            match.game_id = tracked.game_id
-            match.save()
+            history.store(match, {"game_id": tracked.game_id})
             MatchSeat.objects.bulk_create(
-                MatchSeat(match=match, player_id=played.player_id, member_id=line.entrant.id)
+                MatchSeat(
+                    match=match, player_id=played.player_id, member_id=line.entrant.id, name=played.name
+                )
                 for played, line in zip(tracked.lines.all(), lines, strict=True)
             )
         if by:
@@ -109,6 +103,20 @@ def enter(league: League, typed: EnteredResult, by: Organiser | None, tracked: R
         else:
             add_version(match, lines, typed.mission, Status.WAITING, Kind.SUBMITTED)
         return match
+
+
+def _sent_before(roster: Roster, outcome: Outcome, origin: str) -> Match | None:
+    """The match that this very form made. One filled in again after going back is another game."""
+
+    def content(outcome: Outcome) -> object:
+        lines = {(person_key(line.entrant.name), line.finish.strength, line.army) for line in outcome.lines}
+        return (lines, outcome.mission, outcome.date)
+
+    live = {"status__in": (Status.COUNTED, Status.WAITING), "match__void": False}
+    for version in versions(roster, match__origin=origin, **live) if origin else ():
+        if content(version.outcome) == content(outcome):
+            return roster.league.matches.get(pk=version.outcome.id)
+    return None
 
 
 def record(
@@ -119,62 +127,101 @@ def record(
     *,
     replacing: int | None,
     reason: str = "",
+    accepted: Accepted = "",
 ) -> None:
-    """A table's paper result, or an amendment. `replacing` is the result on the organiser's screen."""
+    """A table's paper result, or an amendment. `replacing` is the result on the organiser's screen.
+
+    When this returns, the result counts: a voided game is restored, after asking.
+    """
     with editing(league):
-        match = _match(league, match_id)
-        lines = _enrolled(league, typed.lines)
-        counted = next(iter(versions(Roster(league), match=match, status=Status.COUNTED)), None)
+        roster = Roster(league)
+        table = table_of(roster, match_id)
+        match, counted = table.match, table.counted
+        lines = _identified(roster, typed.lines)
         date = match.date if match.night_id else typed.date or match.date
-        if counted and same_result(counted.outcome, lines, typed.mission) and date == match.date:
+        if (
+            counted
+            and counted.counts
+            and same_result(counted.outcome, lines, typed.mission)
+            and date == match.date
+        ):
             return
         if match.bye or (counted and counted.id) != replacing:
             message = _("This game's result has just changed. Open the game again before you amend it.")
             raise Refusal("out-of-date", message)
-        kind, why = (Kind.AMENDED, _reason(reason)) if counted else (Kind.ENTERED, "")
-        add_version(match, lines, typed.mission, Status.COUNTED, kind, by, why)
-        match.date = date
-        match.save()
-
-
-def approve(league: League, result_id: int, by: Organiser) -> None:
-    with editing(league):
-        result = _waiting(league, result_id)
-        previous = _retire(result.match, Status.COUNTED)
-        result.status = Status.COUNTED
-        result.save()
-        league.changes.create(kind=Kind.APPROVED, by=by, match=result.match, result=result, previous=previous)
-
-
-def reject(league: League, result_id: int, by: Organiser, reason: str = "") -> None:
-    with editing(league, games=True):
-        result = _waiting(league, result_id)
-        match = result.match
-        result.status = Status.REJECTED
-        result.save()
-        league.changes.create(
-            kind=Kind.REJECTED, by=by, match=match, result=result, reason=_tidy_reason(reason)
+        kind, why = (Kind.AMENDED, history.required(reason)) if counted else (Kind.ENTERED, "")
+        found = [
+            *doubts.strangers(roster, (line.entrant for line in lines)),
+            *([] if table.result else doubts.left_out(table, {line.entrant.id for line in lines})),
+            *doubts_of_counting(table, lines, counted_results(roster)),
+            *(doubts.far_off(league, date) if date != match.date else []),
+        ]
+        if table.waiting and match.night_id:
+            found.append(_("The players have sent figures that wait for approval. Yours would replace them."))
+        ask(found, accepted)
+        moved = {"date": date, "void": False}
+        add_version(
+            match, _with_guests(roster, lines), typed.mission, Status.COUNTED, kind, by, why, moved=moved
         )
-        if not match.results.filter(status=Status.COUNTED).exists():
-            _release(match)
+
+
+def doubts_of_counting(
+    table: Table, lines: Sequence[Line], counted: Sequence[ResultVersion], *, restoring: bool = False
+) -> list[Text]:
+    """What to ask before `lines` become the result at `table`. `counted` are the league's results."""
+    match, counting = table.match, table.counted and table.counted.counts
+    night = str(match.night.number) if match.night else ""
+    joining = {line.entrant.id for line in lines} - {person.id for person in table.people if counting}
+    same_night = (
+        each for each in counted if night and each.outcome.round == night and each.outcome.id != match.pk
+    )
+    found = doubts.scored_in(same_night, joining)
+    if not (counting or match.bye):
+        found += doubts.repeats(Outcome(tuple(lines), round=night, date=match.date, id=match.pk), counted)
+    if match.void and not restoring:
+        found.append(_("This game was voided. It would count again."))
+    return found
 
 
 def void(league: League, match_id: int, by: Organiser | None, reason: str) -> None:
     with editing(league):
-        match = _match(league, match_id)
-        if not match.void:
-            match.void = True
-            match.save()
-            league.changes.create(kind=Kind.VOIDED, by=by, match=match, reason=_reason(reason))
+        match = table_of(Roster(league), match_id).match
+        history.amend(match, {"void": True}, league, Kind.VOIDED, by, history.required(reason), match=match)
 
 
-def restore(league: League, match_id: int, by: Organiser) -> None:
+def void_as_shown(league: League, match_id: int, by: Organiser, reason: str, *, shown: int | None) -> None:
+    """`shown` is the result that counted on the organiser's screen, if any did."""
     with editing(league):
-        match = _match(league, match_id)
-        if match.void:
-            match.void = False
-            match.save()
-            league.changes.create(kind=Kind.RESTORED, by=by, match=match)
+        counted = table_of(Roster(league), match_id).counted
+        if (counted and counted.id) != shown:
+            raise Refusal("out-of-date", _("This game has a newer result. Check it before you void it."))
+        void(league, match_id, by, reason)
+
+
+def void_if_stranded(match: Match, by: Organiser | None) -> None:
+    """A closed night has no table that still waits. For use while editing."""
+    live = match.results.filter(status__in=(Status.COUNTED, Status.WAITING))
+    if match.night and match.night.closed and not live.exists():
+        void(match.league, match.pk, by, str(_("No result when the night closed")))
+
+
+def restore(
+    league: League, match_id: int, by: Organiser, reason: str = "", *, accepted: Accepted = ""
+) -> None:
+    with editing(league):
+        roster = Roster(league)
+        table = table_of(roster, match_id)
+        if table.match.void:
+            lines = table.counted.outcome.lines if table.counted else ()
+            found = doubts_of_counting(table, lines, counted_results(roster), restoring=True) if lines else []
+            ask(found or doubts.seated_elsewhere(roster, table), accepted)
+            history.amend(table.match, {"void": False}, league, Kind.RESTORED, by, reason, match=table.match)
+
+
+def table_of(roster: Roster, match_id: int) -> Table:
+    for table in tables_of(roster, pk=match_id):
+        return table
+    raise out_of_date()
 
 
 def add_version(
@@ -185,18 +232,39 @@ def add_version(
     kind: str | None,
     by: Organiser | None = None,
     reason: str = "",
-) -> None:
-    """For use while editing. It replaces any waiting result, and if it counts, the counted one."""
-    _retire(match, Status.WAITING)
+    *,
+    moved: history.Values | None = None,
+    sheet_import: SheetImport | None = None,
+    origin: str = "",
+) -> MatchResult:
+    """For use while editing. It replaces the counted result if it counts, and unless imported, a waiting one.
+
+    `moved` has new values for fields of the match, such as its date.
+    """
+    league = match.league
+    own_ids = ids_in(Roster(league), match)
     previous = match.results.filter(status=Status.COUNTED).first()
+    match.results.filter(status__in=[status] if sheet_import else [status, Status.WAITING]).update(
+        status=Status.REPLACED
+    )
+    result = match.results.create(status=status, mission=mission, origin=origin)
+    MatchLine.objects.bulk_create(
+        stored_line(result, line, own_ids.get(line.entrant.id, line.entrant.id)) for line in lines
+    )
     if status == Status.COUNTED:
-        _retire(match, Status.COUNTED)
-    result = match.results.create(status=status, mission=mission)
-    MatchLine.objects.bulk_create(stored_line(result, line, line.entrant.id) for line in lines)
+        admit(league, result)
+    change = history.store(match, moved or {})
     if kind:
-        match.changes.create(
-            league_id=match.league_id, kind=kind, by=by, reason=reason, result=result, previous=previous
-        )
+        about = {"match": match, "result": result, "previous": previous, "sheet_import": sheet_import}
+        history.note(league, kind, by, reason, **about, **change)
+    return result
+
+
+def ids_in(roster: Roster, match: Match) -> dict[int, int]:
+    """By person, the member that they are in this match: a merged duplicate, so that unmerging finds it."""
+    lines = MatchLine.objects.filter(result__match=match, result__status=Status.COUNTED)
+    own = [*match.seats.values_list("member", flat=True), *lines.values_list("member", flat=True)]
+    return {roster.person(member_id).id: member_id for member_id in own}
 
 
 def stored_line(result: MatchResult, line: Line, member_id: int) -> MatchLine:
@@ -211,52 +279,18 @@ def stored_line(result: MatchResult, line: Line, member_id: int) -> MatchLine:
     )
 
 
-def _enrolled(league: League, lines: Sequence[Line]) -> list[Line]:
-    people = enrol(Roster(league), [line.entrant for line in lines])
-    check_table([person.name for person in people])
-    return [Line(person, line.finish, line.army) for person, line in zip(people, lines, strict=True)]
+def _identified(roster: Roster, lines: Sequence[Line]) -> tuple[Line, ...]:
+    people = [
+        roster.person(entrant.id) if entrant.id else roster.find(entrant.name) or entrant
+        for entrant in (line.entrant for line in lines)
+    ]
+    refuse_repeated(people)
+    check_table_size(len(people))
+    return tuple(replace(line, entrant=person) for line, person in zip(lines, people, strict=True))
 
 
-def _retire(match: Match, status: str) -> MatchResult | None:
-    if result := match.results.filter(status=status).first():
-        result.status = Status.REPLACED
-        result.save()
-    return result
-
-
-def _release(match: Match) -> None:
-    """A rejected submission gives its game back, and the guests who came only with it leave the tick list."""
-    Game.objects.filter(pk=match.game_id or 0).update(in_league=False)
-    match.seats.all().delete()
-    match.game = None
-    match.save()
-    others = MatchLine.objects.filter(result__match__league=match.league_id).exclude(result__match=match)
-    guests = Member.objects.filter(guest=True, lines__result__match=match, seats=None)
-    guests.exclude(pk__in=others.values("member")).update(dropped=True)
-
-
-def _match(league: League, match_id: int) -> Match:
-    if match := league.matches.filter(pk=match_id).first():
-        return match
-    raise out_of_date()
-
-
-def _waiting(league: League, result_id: int) -> MatchResult:
-    if result := MatchResult.objects.filter(
-        pk=result_id, match__league=league, status=Status.WAITING
-    ).first():
-        return result
-    raise out_of_date()
-
-
-def _tidy_reason(text: str) -> str:
-    if len(reason := tidy(text)) > MAX_REASON_LENGTH:
-        message = _("A reason can have at most %(limit)d characters.", limit=MAX_REASON_LENGTH)
-        raise Refusal("invalid-reason", message, field="reason")
-    return reason
-
-
-def _reason(text: str) -> str:
-    if reason := _tidy_reason(text):
-        return reason
-    raise Refusal("invalid-reason", _("Give a reason. Everyone can read it."), field="reason")
+def _with_guests(roster: Roster, lines: Sequence[Line]) -> list[Line]:
+    return [
+        line if line.entrant.id else replace(line, entrant=propose(roster, line.entrant.name))
+        for line in lines
+    ]

@@ -1,16 +1,13 @@
-"""Changing who is in a league."""
+"""Adding people to a league."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import RestrictedError
-
-from tracker.leagues.services.editing import editing, out_of_date
-from tracker.leagues.services.reading import Roster, Status, versions
-from tracker.leagues.services.tables import tables_of
-from tracker.models import League, LeagueChange, Member, Organiser
+from tracker.leagues.services.editing import editing
+from tracker.leagues.services.reading import Roster
+from tracker.models import League, MatchResult, Member, SheetImport
 from tracker.rules.league.season import Entrant
-from tracker.rules.names import clean_name, name_key
+from tracker.rules.names import clean_name, person_key
 from tracker.rules.text import Refusal, _
 
 MAX_MEMBERS = 1000
@@ -28,7 +25,7 @@ class Added:
 def add_members(league: League, entrants: Sequence[Entrant]) -> Added:
     with editing(league):
         roster = Roster(league)
-        entrants = list({name_key(each.name): each for each in reversed(entrants)}.values())[::-1]
+        entrants = _distinct(entrants)
         check_room(roster, entrants)
         known = list(dict.fromkeys(filter(None, (roster.find(entrant.name) for entrant in entrants))))
         alike = [
@@ -40,80 +37,63 @@ def add_members(league: League, entrants: Sequence[Entrant]) -> Added:
 
 
 def check_room(roster: Roster, entrants: Iterable[Entrant]) -> None:
-    if len(roster.members) + sum(not roster.find(entrant.name) for entrant in entrants) > MAX_MEMBERS:
+    listed = sum(member.listed for member in roster.members.values())
+    if listed + sum(not roster.find(entrant.name) for entrant in entrants) > MAX_MEMBERS:
         raise Refusal("roster-full", _("A league can have at most 1,000 players."))
 
 
-def enrol(roster: Roster, entrants: Sequence[Entrant]) -> list[Entrant]:
+def enrol(
+    roster: Roster, entrants: Sequence[Entrant], *, sheet_import: SheetImport | None = None
+) -> list[Entrant]:
     """The roster's person for each name, added if new. For use while editing; it reloads `roster`."""
-    new = {name_key(entrant.name): entrant for entrant in reversed(entrants) if not roster.find(entrant.name)}
-    if new:
-        check_room(roster, new.values())
+    if new := _distinct(entrant for entrant in entrants if not roster.find(entrant.name)):
+        check_room(roster, new)
         Member.objects.bulk_create(
-            Member(league=roster.league, name=clean_name(each.name), guest=each.guest, dropped=each.dropped)
-            for each in reversed(new.values())
+            Member(
+                league=roster.league,
+                name=clean_name(each.name),
+                guest=each.guest,
+                dropped=each.dropped,
+                sheet_import=sheet_import,
+            )
+            for each in new
         )
         roster.load()
     return [person for entrant in entrants if (person := roster.find(entrant.name))]
 
 
-def update_member(league: League, member_id: int, *, name: str, guest: bool, dropped: bool) -> None:
-    with editing(league):
-        roster, name = Roster(league), clean_name(name)
-        member = roster.members[roster.person(member_id).id]
-        if (holder := roster.member_named(name)) and holder != member:
-            if roster.person(holder.pk).id != member.pk:
-                message = _(
-                    "%(name)s is already on the roster. If they are one person, merge them.", name=holder.name
-                )
-                raise Refusal("name-taken", message, field="name")
-            # A merged duplicate has the name. They trade, so that undoing the merge still gives two names.
-            holder.name = member.name
-            holder.save()
-        member.name, member.guest, member.dropped = name, guest, dropped
-        member.save()
+def propose(roster: Roster, name: str) -> Entrant:
+    """A guest who is on no roster until a result of theirs counts."""
+    return roster.person(roster.league.members.create(name=clean_name(name), guest=True, listed=False).pk)
 
 
-def remove_member(league: League, member_id: int) -> None:
-    with editing(league):
-        member = league.members.filter(pk=member_id)
-        try:
-            member.delete()
-        except RestrictedError:
-            message = _("This player has games, so they stay. Mark them as dropped out instead.")
-            raise Refusal("has-games", message) from None
-
-
-def merge(league: League, duplicate_id: int, kept_id: int, by: Organiser) -> None:
-    with editing(league):
+def admit(league: League, result: MatchResult) -> None:
+    """Put the people of a result that now counts on the roster, unless a namesake has joined meanwhile."""
+    for member in league.members.filter(listed=False, lines__result=result):
         roster = Roster(league)
-        duplicate, kept = roster.person(duplicate_id), roster.person(kept_id)
-        if duplicate is kept:
-            raise out_of_date()
-        results = versions(roster, status__in=(Status.COUNTED, Status.WAITING))
-        groups = [[line.entrant for line in version.outcome.lines] for version in results]
-        groups += [table.people for table in tables_of(roster, results=None)]
-        if any(duplicate in group and kept in group for group in groups):
-            message = _(
-                "%(one)s and %(other)s sat in the same game, so they cannot be one person.",
-                one=duplicate.name,
-                other=kept.name,
-            )
-            raise Refusal("sat-together", message)
-        Member.objects.filter(pk=duplicate.id).update(merged_into=kept.id)
-        league.changes.create(
-            kind=LeagueChange.Kind.MERGED, by=by, member_id=duplicate.id, other_member_id=kept.id
-        )
+        if namesake := roster.find(member.name):
+            member.lines.update(member=namesake.id)
+            member.seats.update(member=namesake.id)
+            member.delete()
+        else:
+            check_room(roster, [Entrant(member.name)])
+            member.listed = True
+            member.save()
+    roster = Roster(league)
+    refuse_repeated([roster.person(member_id) for member_id in result.lines.values_list("member", flat=True)])
 
 
-def unmerge(league: League, duplicate_id: int, by: Organiser) -> None:
-    """The duplicate gets back the games that were theirs before the merge."""
-    with editing(league):
-        member = league.members.filter(pk=duplicate_id, merged_into__isnull=False).first()
-        if member is None:
-            raise out_of_date()
-        league.changes.create(
-            kind=LeagueChange.Kind.UNMERGED, by=by, member=member, other_member=member.merged_into
-        )
-        member.merged_into = None
-        member.save()
+def refuse_repeated(people: Sequence[Entrant]) -> None:
+    """With the position of the repeat as the refusal's field."""
+    keys = [person.id or person_key(person.name) for person in people]
+    for position, person in enumerate(people):
+        if keys[position] in keys[:position]:
+            message = _("%(name)s is in this game twice.", name=person.name)
+            raise Refusal("repeated-player", message, field=str(position))
+
+
+def _distinct(entrants: Iterable[Entrant]) -> list[Entrant]:
+    first: dict[str, Entrant] = {}
+    for entrant in entrants:
+        first.setdefault(person_key(entrant.name), entrant)
+    return list(first.values())

@@ -10,7 +10,7 @@ from tracker.leagues.services.editing import editing, local_date
 from tracker.leagues.services.reading import Roster, Status
 from tracker.leagues.services.roster import add_members
 from tracker.leagues.services.seasons import create_league
-from tracker.leagues.services.tables import tables_of
+from tracker.leagues.services.tables import pending_tables
 from tracker.models import League, LeagueChange
 from tracker.rules.armies import ARMIES
 from tracker.rules.league.season import Entrant, Line
@@ -56,7 +56,7 @@ def create_sample_league() -> str:
 
 def _play_on_paper(league: League, primary: str, armies: dict[int, str], random: Random) -> None:
     with editing(league):
-        for table in tables_of(Roster(league), results=None):
+        for table in pending_tables(Roster(league)):
             lines = [
                 Line(person, Finish(random.randint(2, 13), random.randint(20, 220)), armies[person.id])
                 for person in table.people

@@ -6,16 +6,22 @@ from itertools import chain, count
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.text import slugify
 
-from tracker.leagues.services import results
+from tracker.leagues.services import approvals, history, results, table_games
+from tracker.leagues.services.doubts import edits, meanwhile
 from tracker.leagues.services.editing import editing
+from tracker.leagues.services.history import Kind
+from tracker.leagues.services.questions import Accepted, ask
 from tracker.leagues.services.reading import Roster, Status, freeze, standings_of
-from tracker.leagues.services.tables import Table, tables_of
-from tracker.models import League, LeagueChange, Member, Organiser
+from tracker.leagues.services.tables import Table, pending_tables, tables_of
+from tracker.models import Game, League, Member, Organiser
 from tracker.models.tokens import new_token
+from tracker.rules.setup import Stage
 from tracker.rules.text import Refusal, _
+from tracker.web.changes import announce
 
 # Taken by the page that makes a league.
 _RESERVED_SLUGS = {"new"}
@@ -44,20 +50,41 @@ def create_league(by: Organiser | None, *, after: League | None = None, **settin
     league = League.objects.create(slug=slug, **settings)
     league.organisers.add(*filter(None, [by]), *(after.organisers.all() if after else ()))
     if after:
-        staying = after.members.filter(guest=False, dropped=False, merged_into=None)
+        staying = after.members.filter(guest=False, dropped=False, merged_into=None, listed=True)
         Member.objects.bulk_create(Member(league=league, name=member.name) for member in staying)
     return league
 
 
-def update_settings(league: League, by: Organiser, **settings: Any) -> None:
+def update_settings(
+    league: League,
+    by: Organiser,
+    *,
+    shown: history.Values | None = None,
+    accepted: Accepted = "",
+    **typed: Any,
+) -> None:
+    """`shown` is what the organiser's form started from."""
     with editing(league):
-        scoring = (league.scale, league.best)
-        for name, value in settings.items():
-            setattr(league, name, value)
-        league.save(update_fields=list(settings))
-        if scoring != (league.scale, league.best):
-            figures = {"scale": league.scale, "best": league.best}
-            league.changes.create(kind=LeagueChange.Kind.RESCORED, by=by, figures=figures)
+        values = dict(edits(shown, typed))
+        ask(meanwhile(league, shown, typed), accepted)
+        scoring: history.Values = {name: values.pop(name) for name in ("scale", "best") if name in values}
+        history.amend(league, scoring, league, Kind.RESCORED, by)
+        history.store(league, values)
+
+
+def set_hidden(league: League, hidden: bool) -> None:
+    """A closed league too: no figure changes."""
+    League.objects.filter(pk=league.pk).update(hidden=hidden, revision=F("revision") + 1)
+    announce()
+
+
+def replace_every_link(league: League) -> None:
+    """The members' link, and the play link of each table's game: all that a former organiser could use."""
+    with transaction.atomic():
+        # Games before their league, the order in which a tap locks them.
+        for game in Game.objects.filter(match__night__league=league).order_by("pk"):
+            table_games.command(game.pk, "new-link", link="play")
+        replace_members_link(league)
 
 
 def replace_members_link(league: League) -> None:
@@ -67,9 +94,7 @@ def replace_members_link(league: League) -> None:
 
 
 def pending_in(roster: Roster) -> Pending:
-    return Pending(
-        tables_of(roster, results=None, void=False), tables_of(roster, results__status=Status.WAITING)
-    )
+    return Pending(pending_tables(roster), tables_of(roster, results__status=Status.WAITING))
 
 
 def close_league(league: League, by: Organiser, seen: Collection[str] = ()) -> None:
@@ -82,17 +107,20 @@ def close_league(league: League, by: Organiser, seen: Collection[str] = ()) -> N
         for table in pending.unplayed:
             results.void(league, table.match.pk, by, reason)
         for waiting in filter(None, (table.waiting for table in pending.waiting)):
-            results.reject(league, waiting.id, by, reason)
+            approvals.reject(league, waiting.id, by, reason)
         league.nights.update(closed=True)
         league.frozen = freeze(standings_of(Roster(league)))
         league.closed_at, league.next_night, league.plan = timezone.now(), None, None
         league.save()
-        league.changes.create(kind=LeagueChange.Kind.CLOSED, by=by)
+        history.note(league, Kind.CLOSED, by)
 
 
 @transaction.atomic
 def delete_league(league: League) -> None:
-    """Only one that was made by mistake: a league with a game in it stays."""
-    if League.objects.select_for_update().get(pk=league.pk).matches.exists():
-        raise Refusal("has-games", _("This league has games, so it can only be closed."))
-    league.delete()
+    """Games that were played stay with their players, in no league. Take a backup first."""
+    games = list(Game.objects.select_for_update(of=["self"]).filter(match__league=league).order_by("pk"))
+    League.objects.filter(pk=league.pk).delete()
+    released = Game.objects.filter(pk__in=[game.pk for game in games])
+    released.exclude(stage=Stage.PLAY).delete()
+    released.update(in_league=False)
+    announce()

@@ -1,6 +1,6 @@
 """Making each table's game, and changing who sits in it. For use while editing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from django.db.models import Max
@@ -8,10 +8,11 @@ from django.db.models import Max
 from tracker.games.services.commands import Command, execute
 from tracker.games.services.games import create_game
 from tracker.leagues.services import results
-from tracker.leagues.services.reading import Status
-from tracker.leagues.services.tables import Table
-from tracker.models import Game, Match, MatchSeat, Night, Player
+from tracker.leagues.services.reading import Roster, Status
+from tracker.leagues.services.tables import Table, pending_tables, pin_seats
+from tracker.models import Game, Match, MatchSeat, Member, Night, Player
 from tracker.rules.league.season import Entrant, Line
+from tracker.rules.names import name_key, numbered
 from tracker.rules.preparing import new_setup
 from tracker.rules.ranking import Finish
 from tracker.rules.seating.history import Round
@@ -38,7 +39,7 @@ def seat_at(night: Night, tables: Sequence[Table], seating: Round[Entrant]) -> N
         game = create_game(setup, in_league=True, sample=league.sample)
         match = league.matches.create(night=night, table=number, date=night.date, game=game)
         MatchSeat.objects.bulk_create(
-            MatchSeat(match=match, player=player, member_id=person.id)
+            MatchSeat(match=match, player=player, member_id=person.id, name=player.name)
             for player, person in zip(game.players.all(), people, strict=True)
         )
     for person in seating.byes:
@@ -68,10 +69,28 @@ def reseat(table: Table, people: Sequence[Entrant]) -> None:
             size -= 1
         else:
             person = joining.pop()
-            command(match.game_id, "add-player", name=person.name)
-            player = Player.objects.get(game=match.game_id, name=person.name)
-            match.seats.create(player=player, member_id=person.id)
+            players = Player.objects.filter(game=match.game_id)
+            name = _free_among(players, person.name)
+            command(match.game_id, "add-player", name=name)
+            match.seats.create(player=players.get(name=name), member_id=person.id, name=name)
             size += 1
+
+
+def rename_seats(roster: Roster, member: Member, name: str) -> None:
+    """Before `member` takes a new name. Seats stay whose they are, and games in set-up show the name."""
+    for table in pending_tables(roster):
+        for player, person in table.seats.items():
+            theirs = person and person.id == member.pk and player.name == member.name
+            if theirs and table.unplayed:
+                player.name = _free_among((other for other in table.seats if other != player), name)
+                command(player.game_id, "rename", player=player.number, name=player.name)
+        pin_seats(roster, table.match, table.seats)
+
+
+def _free_among(players: Iterable[Player], name: str) -> str:
+    """A game takes no name twice, and another seat may have this one as a nickname."""
+    taken = {name_key(player.name) for player in players}
+    return next(each for each in numbered(name) if name_key(each) not in taken)
 
 
 def command(game_id: int, action: str, **values: object) -> None:

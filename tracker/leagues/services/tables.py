@@ -1,12 +1,14 @@
-"""Who is at each table. Players can rename, add and remove seats in their game, so this is worked out."""
+"""Who is at each table. A seat is its member's, unless the players have given it another member's name."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tracker.leagues.services.reading import ResultVersion, Roster, Status, versions
-from tracker.models import Match, MatchSeat, Player
+from tracker.leagues.services.reading import ResultVersion, Roster, Status, counted_results, versions
+from tracker.models import Match, MatchResult, MatchSeat, Player
 from tracker.rules.league.season import Entrant
+from tracker.rules.names import name_key
 from tracker.rules.seating.history import History
 from tracker.rules.setup import Stage
 
@@ -19,6 +21,8 @@ class Table:
     seats: dict[Player, Entrant | None]
     counted: ResultVersion | None
     waiting: ResultVersion | None
+    # The latest that was rejected, unless a newer result has come since.
+    rejected: ResultVersion | None = None
 
     @property
     def result(self) -> ResultVersion | None:
@@ -65,51 +69,75 @@ def tables_of(roster: Roster, **where: Any) -> list[Table]:
     players: dict[int | None, list[Player]] = {}
     for player in Player.objects.filter(game__match__in=found):
         players.setdefault(player.game_id, []).append(player)
-    links = dict(MatchSeat.objects.filter(match__in=found).values_list("player", "member"))
-    placed = {player_id: roster.person(member_id) for player_id, member_id in links.items()}
+    seats = {seat.player_id: seat for seat in MatchSeat.objects.filter(match__in=found)}
     results = {(version.outcome.id, version.status): version for version in versions(roster, match__in=found)}
-    seated = {
-        placed[player.pk]
-        for match in matches
-        for player in players.get(match.game_id, ())
-        if player.pk in placed and not match.void
-    }
+    latest = {version.outcome.id: version for version in sorted(results.values(), key=lambda each: each.id)}
+    tracked_nights = {match.night_id for match in matches if match.night and match.game_id}
+    seated = _seated_by_night(roster, tracked_nights)
     return [
         Table(
             match,
-            identify(players.get(match.game_id, []), placed, roster, seated),
+            _identify(players.get(match.game_id, []), seats, roster, seated[match.night_id]),
             results.get((match.pk, Status.COUNTED)),
             results.get((match.pk, Status.WAITING)),
+            latest[match.pk] if match.pk in latest and latest[match.pk].status == Status.REJECTED else None,
         )
         for match in matches
     ]
 
 
-def identify(
-    players: Sequence[Player],
-    placed: dict[int, Entrant],
-    roster: Roster,
-    seated: Collection[Entrant],
-    settled: Collection[int] = (),
+def pending_tables(roster: Roster) -> list[Table]:
+    """The nights' tables that have no result and are not void."""
+    live = MatchResult.objects.filter(
+        match__league=roster.league, status__in=(Status.COUNTED, Status.WAITING)
+    )
+    waiting = roster.league.matches.filter(night__isnull=False, void=False).exclude(
+        pk__in=live.values("match")
+    )
+    return tables_of(roster, pk__in=waiting)
+
+
+def _seated_by_night(roster: Roster, night_ids: Collection[int | None]) -> dict[int | None, set[Entrant]]:
+    seated: dict[int | None, set[Entrant]] = defaultdict(set)
+    seats = MatchSeat.objects.filter(match__night__in={0, *night_ids}, match__void=False)
+    for night_id, member_id in seats.values_list("match__night", "member"):
+        seated[night_id].add(roster.person(member_id))
+    return seated
+
+
+def _identify(
+    players: Sequence[Player], seats: dict[int, MatchSeat], roster: Roster, seated: Collection[Entrant]
 ) -> dict[Player, Entrant | None]:
     """A seat renamed to another member is a substitute; renamed to anything else, it is a nickname.
 
-    `placed` says who was put in each seat, and `seated` who has a seat tonight: nobody substitutes while
-    sitting at another table. The seats in `settled` stay whose they are.
+    `seats` is by player id, and `seated` have a seat that night: nobody substitutes from another table.
     """
-    here = {placed[player.pk] for player in players if player.pk in placed}
-    chosen = {player: placed[player.pk] for player in players if player.pk in settled and player.pk in placed}
-    for player in players:
+    placed = {player: roster.person(seats[player.pk].member_id) for player in players if player.pk in seats}
+    kept = {player for player in placed if name_key(player.name) == name_key(seats[player.pk].name)}
+    chosen = {player: placed[player] for player in kept}
+    for player in (player for player in players if player not in kept):
         named = roster.find(player.name)
-        elsewhere = named in seated and named not in here and player.pk in placed
+        elsewhere = named in seated and named not in placed.values() and player in placed
         if named and not elsewhere and named not in chosen.values():
-            chosen.setdefault(player, named)
-    for player in players:
-        if player.pk in placed and placed[player.pk] not in chosen.values():
-            chosen.setdefault(player, placed[player.pk])
+            chosen[player] = named
+    for player, person in placed.items():
+        if person not in chosen.values():
+            chosen.setdefault(player, person)
     return {player: chosen.get(player) for player in players}
 
 
 def history_of(roster: Roster) -> History[Entrant]:
-    counted = versions(roster, status=Status.COUNTED, match__void=False)
-    return History([line.entrant for line in version.outcome.lines] for version in counted)
+    return History([line.entrant for line in version.outcome.lines] for version in counted_results(roster))
+
+
+def pin_seats(roster: Roster, match: Match, people: Mapping[Player, Entrant | None]) -> None:
+    """Store who each player is now, so that no later change of a name can give the seat to someone else."""
+    own_ids = {
+        roster.person(member_id).id: member_id for member_id in match.seats.values_list("member", flat=True)
+    }
+    match.seats.all().delete()
+    MatchSeat.objects.bulk_create(
+        MatchSeat(match=match, player=player, member_id=own_ids.get(person.id, person.id), name=player.name)
+        for player, person in people.items()
+        if person
+    )

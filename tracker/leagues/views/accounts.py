@@ -12,11 +12,12 @@ from django.utils.translation import gettext
 
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.forms import NewAccountForm, PasswordForm, SignInForm
-from tracker.leagues.services import accounts
-from tracker.leagues.views.answering import act, add_refusal, one_id, page, posted
+from tracker.leagues.forms.accounts import NewAccountForm, PasswordForm, SignInForm
+from tracker.leagues.services import accounts, seasons
+from tracker.leagues.views.actions import Actions
+from tracker.leagues.views.context import league_page
 from tracker.models import Invitation, League, Organiser
-from tracker.rules.text import Refusal
+from tracker.web.forms import FlagField, IdField, read
 from tracker.web.links import qr_svg, shareable_url
 
 
@@ -47,15 +48,17 @@ def invitation(request: HttpRequest, invited: Invitation) -> HttpResponse:
         )
     # An organiser who tries out their own invitation must not use it up.
     needless = invited.league is None or invited.league.organisers.filter(pk=account.pk).exists()
+    actions = Actions(request)
 
+    @actions.on("join")
     def join() -> HttpResponse:
         if not needless:
             accounts.accept(invited, account)
         return redirect(onward)
 
-    if isinstance(outcome := act(request, {"join": join}), HttpResponse):
-        return outcome
-    return page(request, None, "new_account", invited=invited, needless=needless, refusal=outcome)
+    return actions.perform() or league_page(
+        request, None, "leagues/new_account.html", actions, invited=invited, needless=needless
+    )
 
 
 def _new_account(
@@ -64,62 +67,84 @@ def _new_account(
     onward: str,
     invited: Invitation | None = None,
 ) -> HttpResponse:
-    form = NewAccountForm(posted(request))
-    if form.is_valid():
-        try:
-            auth.login(request, create(form.cleaned_data["username"], form.cleaned_data["password"]))
-            return redirect(onward)
-        except Refusal as refusal:
-            add_refusal(form, refusal)
-    return page(request, None, "new_account", form=form, invited=invited)
+    actions = Actions(request)
+    actions.form("save", NewAccountForm)
+
+    @actions.on("save")
+    def save(username: str, password: str) -> HttpResponse:
+        auth.login(request, create(username, password))
+        return redirect(onward)
+
+    return actions.perform() or league_page(
+        request, None, "leagues/new_account.html", actions, invited=invited
+    )
 
 
 @access.account_view
 def account(request: HttpRequest, own: Organiser) -> HttpResponse:
-    may_invite = access.may_invite_to_site(own)
-    if may_invite and "do" in request.POST:
-        outcome = act(request, _invitation_actions(request, own, None))
-        if isinstance(outcome, HttpResponse):
-            return outcome
-    form = PasswordForm(own, posted(request))
-    if form.is_valid():
-        accounts.set_password(own, form.cleaned_data["password"])
+    actions, may_invite = Actions(request), access.may_invite_to_site(own)
+    actions.form("save", PasswordForm, account=own)
+
+    @actions.on("save")
+    def save(current: None, password: str) -> HttpResponse:
+        accounts.set_password(own, password)
         auth.update_session_auth_hash(request, own)
         messages.success(request, gettext("Password changed. Your other devices are signed out."))
         return redirect("leagues")
-    invitations = _invitations(request, None) if may_invite else []
-    return page(request, None, "account", form=form, may_invite=may_invite, invitations=invitations)
+
+    if may_invite:
+        _offer_invitations(request, actions, own, None)
+    return actions.perform() or league_page(
+        request,
+        None,
+        "leagues/account.html",
+        actions,
+        may_invite=may_invite,
+        invitations=_invitations(request, None) if may_invite else [],
+    )
 
 
 @access.organiser_view
 def organisers(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    league = visit.league
+    league, actions = visit.league, Actions(request)
+    _offer_invitations(request, actions, visit.by, league)
 
-    def remove() -> HttpResponse:
-        accounts.remove_organiser(league, one_id(request, "organiser"))
-        return redirect(request.path if access.organises(visit.by, league) else league)
+    @actions.on("remove", organiser=IdField())
+    def remove(organiser: int) -> HttpResponse:
+        accounts.remove_organiser(league, organiser)
+        if not access.organises(visit.by, league):
+            return redirect("leagues")
+        return redirect(reverse("league-organisers", args=[league.slug], query={"removed": 1}))
 
-    outcome = act(request, {"remove": remove, **_invitation_actions(request, visit.by, league)})
-    if isinstance(outcome, HttpResponse):
-        return outcome
-    team = league.organisers.order_by("username")
-    return page(
-        request, visit, "organisers", team=team, invitations=_invitations(request, league), refusal=outcome
+    @actions.on("replace-links")
+    def replace_links() -> HttpResponse:
+        seasons.replace_every_link(league)
+        messages.success(
+            request, gettext("The links are replaced. Hand out this one, and any new table codes.")
+        )
+        return redirect("league-members-link", league.slug)
+
+    return actions.perform() or league_page(
+        request,
+        visit,
+        "leagues/organisers.html",
+        actions,
+        team=league.organisers.order_by("username"),
+        invitations=_invitations(request, league),
+        removed=read(request.GET, removed=FlagField())["removed"],
     )
 
 
-def _invitation_actions(
-    request: HttpRequest, by: Organiser, league: League | None
-) -> dict[str, Callable[[], HttpResponse]]:
+def _offer_invitations(request: HttpRequest, actions: Actions, by: Organiser, league: League | None) -> None:
+    @actions.on("invite")
     def invite() -> HttpResponse:
         accounts.invite(by, league)
         return redirect(request.path)
 
-    def withdraw() -> HttpResponse:
-        accounts.withdraw_invitation(one_id(request, "invitation"), league)
+    @actions.on("withdraw", invitation=IdField())
+    def withdraw(invitation: int) -> HttpResponse:
+        accounts.withdraw_invitation(invitation, league)
         return redirect(request.path)
-
-    return {"invite": invite, "withdraw": withdraw}
 
 
 def _invitations(request: HttpRequest, league: League | None) -> list[tuple[Invitation, str, str]]:

@@ -1,7 +1,6 @@
 """A league's games, one game with its history, and the list of changes."""
 
 import datetime
-from collections.abc import Callable
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -11,11 +10,15 @@ from django.utils.translation import gettext
 
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.screens.cards import cards_of, differences, is_public, notes_of
-from tracker.leagues.services import results
+from tracker.leagues.forms.results import RejectForm, RestoreForm, VoidForm
+from tracker.leagues.screens.cards import cards_of, is_public, review_of
+from tracker.leagues.screens.history import notes_of, with_subjects
+from tracker.leagues.services import approvals, results
 from tracker.leagues.services.reading import Roster
 from tracker.leagues.services.tables import Table, tables_of
-from tracker.leagues.views.answering import act, one_id, page
+from tracker.leagues.views.actions import Actions
+from tracker.leagues.views.context import league_page
+from tracker.web.forms import IdField, TextField
 
 PAGE_SIZE = 48
 
@@ -23,9 +26,9 @@ PAGE_SIZE = 48
 @access.public_view
 def games(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
     roster = Roster(visit.league)
-    latest_first = sorted(filter(is_public, tables_of(roster)), key=_when, reverse=True)
-    shown = Paginator(latest_first, PAGE_SIZE).get_page(request.GET.get("page"))
-    return page(request, visit, "games", shown=shown, cards=cards_of(roster, list(shown)))
+    listed = (table for table in tables_of(roster) if visit.organiser or is_public(table))
+    shown = Paginator(sorted(listed, key=_when, reverse=True), PAGE_SIZE).get_page(request.GET.get("page"))
+    return league_page(request, visit, "leagues/games.html", shown=shown, cards=cards_of(roster, list(shown)))
 
 
 def _when(table: Table) -> tuple[datetime.date, bool, int]:
@@ -41,58 +44,65 @@ def table_or_404(roster: Roster, match_id: int) -> Table:
 
 @access.public_view
 def game(request: HttpRequest, visit: LeagueVisit, match_id: int) -> HttpResponse:
-    league = visit.league
-
-    def void() -> HttpResponse:
-        results.void(league, match_id, visit.by, request.POST.get("reason", ""))
-        match = league.matches.get(pk=match_id)
-        return redirect(match.night if match.night and not match.night.closed else request.path)
-
-    def restore() -> HttpResponse:
-        results.restore(league, match_id, visit.by)
-        return redirect(request.path)
-
-    outcome = act(request, {"void": void, "restore": restore, **verdicts(request, visit)})
-    if isinstance(outcome, HttpResponse):
-        return outcome
+    league, actions = visit.league, Actions(request)
     roster = Roster(league)
     table = table_or_404(roster, match_id)
     if not (visit.organiser or is_public(table)):
         raise Http404
-    history = list(table.match.changes.select_related("by", "match__night"))
-    correction = (
-        differences(table.counted.outcome, table.waiting.outcome) if table.counted and table.waiting else []
-    )
-    return page(
+    offer_verdicts(request, visit, actions)
+    actions.form("void", VoidForm, initial={"reason": gettext("Not played") if table.pending else ""})
+    actions.form("restore", RestoreForm)
+
+    @actions.on("void")
+    def void(reason: str, shown: int | None) -> HttpResponse:
+        results.void_as_shown(league, match_id, visit.by, reason, shown=shown)
+        night = table.match.night
+        return redirect(night if night and not night.closed else request.path)
+
+    @actions.on("restore")
+    def restore(reason: str, accepted: str) -> HttpResponse:
+        results.restore(league, match_id, visit.by, reason, accepted=accepted)
+        return redirect(request.path)
+
+    @actions.on("reconsider", result=IdField())
+    def reconsider(result: int) -> HttpResponse:
+        approvals.reconsider(league, result, visit.by)
+        messages.success(request, gettext("It is waiting for approval again."))
+        return redirect(request.path)
+
+    if done := actions.perform():
+        return done
+    [card] = cards_of(roster, [table])
+    return league_page(
         request,
         visit,
-        "game",
-        card=cards_of(roster, [table])[0],
-        correction=correction,
-        notes=notes_of(roster, history, everything=True),
-        refusal=outcome,
+        "leagues/game.html",
+        actions,
+        card=card,
+        review=review_of(roster, card) if table.waiting else None,
+        notes=notes_of(roster, list(with_subjects(table.match.changes.all())), everything=True),
     )
 
 
-def verdicts(request: HttpRequest, visit: LeagueVisit) -> dict[str, Callable[[], HttpResponse]]:
+def offer_verdicts(request: HttpRequest, visit: LeagueVisit, actions: Actions) -> None:
     """The actions that settle a waiting result."""
+    actions.form("reject", RejectForm)
 
-    def approve() -> HttpResponse:
-        results.approve(visit.league, one_id(request, "result"), visit.by)
+    @actions.on("approve", result=IdField(), accepted=TextField())
+    def approve(result: int, accepted: str) -> HttpResponse:
+        approvals.approve(visit.league, result, visit.by, accepted=accepted)
         messages.success(request, gettext("Approved."))
         return redirect(request.path)
 
-    def reject() -> HttpResponse:
-        results.reject(visit.league, one_id(request, "result"), visit.by, request.POST.get("reason", ""))
-        messages.success(request, gettext("Rejected."))
+    @actions.on("reject")
+    def reject(result: int, reason: str) -> HttpResponse:
+        approvals.reject(visit.league, result, visit.by, reason)
+        messages.success(request, gettext("Rejected. You can take that back on the game's page."))
         return redirect(request.path)
-
-    return {"approve": approve, "reject": reject}
 
 
 @access.public_view
 def changes(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    history = visit.league.changes.select_related("by", "match__night")
-    shown = Paginator(history, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = Paginator(with_subjects(visit.league.changes.all()), PAGE_SIZE).get_page(request.GET.get("page"))
     notes = notes_of(Roster(visit.league), list(shown), everything=bool(visit.organiser))
-    return page(request, visit, "changes", shown=shown, notes=notes)
+    return league_page(request, visit, "leagues/changes.html", shown=shown, notes=notes)

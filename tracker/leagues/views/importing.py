@@ -15,9 +15,10 @@ from tracker.formats.results_sheet import read_results
 from tracker.formats.standings_files import entries
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.screens.cards import differences, title_of
+from tracker.leagues.screens.cards import differences
 from tracker.leagues.services import importing
 from tracker.leagues.services.reading import Roster
+from tracker.leagues.services.wording import title_of
 from tracker.leagues.views.answering import page, uploaded
 from tracker.rules.league.season import Season
 from tracker.rules.text import Refusal, _

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -11,121 +12,115 @@ from django.utils.translation import gettext
 from tracker.formats.standings_files import entries
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.forms import LeagueForm
-from tracker.leagues.screens.cards import cards_of, differences, title_of
+from tracker.leagues.forms.seasons import LeagueForm, SettingsForm
+from tracker.leagues.screens.cards import cards_of, reviews_of
 from tracker.leagues.services import seasons
-from tracker.leagues.services.plans import next_night_number
-from tracker.leagues.services.reading import Roster, Status, standings_of
-from tracker.leagues.services.results import lookalike, standing_results
-from tracker.leagues.services.tables import tables_of
-from tracker.leagues.views.answering import act, page, posted, unchanged
-from tracker.leagues.views.games import verdicts
+from tracker.leagues.services.calendar import next_night_number
+from tracker.leagues.services.reading import Roster, standings_of
+from tracker.leagues.views.actions import Actions
+from tracker.leagues.views.context import league_page
+from tracker.leagues.views.games import offer_verdicts
 from tracker.models import League, Organiser
 from tracker.rules.setup import MIN_PLAYERS
-from tracker.rules.text import Refusal
+from tracker.web.forms import TextField, read
 from tracker.web.links import qr_svg, shareable_url
+from tracker.web.pages import Live, unchanged
 
-
-def _settings_of(league: League) -> dict[str, Any]:
-    return {name: getattr(league, name) for name in LeagueForm.base_fields}
+_PODIUM = 3
 
 
 @access.account_view
 def new_league(request: HttpRequest, account: Organiser) -> HttpResponse:
-    after = League.objects.filter(slug=request.GET.get("after", "")).first()
-    if after and not access.organises(account, after):
-        after = None
-    form = LeagueForm(
-        posted(request), initial=_settings_of(after or League()) | {"name": "", "next_night": None}
+    slug = read(request.GET, after=TextField())["after"]
+    after = next((each for each in access.leagues_run_by(account) if each.slug == slug), None)
+    actions = Actions(request)
+    actions.form(
+        "save",
+        LeagueForm,
+        initial=LeagueForm.settings_of(after or League()) | {"name": "", "next_night": None},
     )
-    if form.is_valid():
-        league = seasons.create_league(account, after=after, **form.cleaned_data)
+
+    @actions.on("save")
+    def save(**settings: Any) -> HttpResponse:
+        league = seasons.create_league(account, after=after, **settings)
         return redirect("league-manage" if after else "league-roster", league.slug)
-    return page(request, None, "new_league", form=form, after=after)
+
+    return actions.perform() or league_page(request, None, "leagues/new_league.html", actions, after=after)
 
 
 @access.organiser_view
 def manage(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    league = visit.league
-    if isinstance(outcome := act(request, verdicts(request, visit)), HttpResponse):
-        return outcome
-    if same := unchanged(request, league.revision):
-        return same
+    league, actions = visit.league, Actions(request)
+    offer_verdicts(request, visit, actions)
+    live = Live("league", league.slug, league.revision)
+    if answer := actions.perform() or unchanged(request, live):
+        return answer
     roster = Roster(league)
-    cards = cards_of(roster, tables_of(roster, results__status=Status.WAITING))
-    others = standing_results(roster)
-    waiting = []
-    for card in cards:
-        if sent := card.table.waiting:
-            counted = card.table.counted
-            earlier = (other for other in others if other.counts or other.id < sent.id)
-            alike = None if counted else lookalike(sent.outcome, earlier)
-            correction = differences(counted.outcome, sent.outcome) if counted else []
-            waiting.append((card, correction, alike and (alike.outcome.id, title_of(alike.outcome))))
-    return page(
+    return league_page(
         request,
         visit,
-        "manage",
-        stream=f"/live/league/{league.slug}",
-        revision=league.revision,
-        waiting=waiting,
+        "leagues/manage.html",
+        actions,
+        live=live,
+        reviews=reviews_of(roster),
+        twins=roster.twins(),
         people=len(roster.people),
         can_seat=len(roster.people) >= MIN_PLAYERS,
         tonight=league.nights.filter(closed=False).first(),
         number=next_night_number(league),
-        refusal=outcome,
     )
 
 
 @access.editing_view
 def settings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    league, deleting = visit.league, request.POST.get("do") == "delete"
-    form = LeagueForm(None if deleting else posted(request), initial=_settings_of(league))
-    refusal = None
-    try:
-        if deleting:
-            seasons.delete_league(league)
-            return redirect("leagues")
-        if form.is_valid():
-            seasons.update_settings(league, visit.by, **form.cleaned_data)
-            messages.success(request, gettext("Saved."))
-            return redirect("league-manage", league.slug)
-    except Refusal as problem:
-        refusal = problem
-    return page(request, visit, "settings", form=form, deletable=not league.matches.exists(), refusal=refusal)
+    league, actions = visit.league, Actions(request)
+    actions.form("save", SettingsForm, initial=LeagueForm.settings_of(league))
+
+    @actions.on("save")
+    def save(**values: Any) -> HttpResponse:
+        seasons.update_settings(league, visit.by, **values)
+        messages.success(request, gettext("Saved."))
+        return redirect("league-manage", league.slug)
+
+    return actions.perform() or league_page(request, visit, "leagues/settings.html", actions)
 
 
 @access.editing_view
 def members_link(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
+    actions = Actions(request)
+
+    @actions.on("replace")
     def replace() -> HttpResponse:
         seasons.replace_members_link(visit.league)
         messages.success(request, gettext("This is the new link. The old one no longer works."))
         return redirect(request.path)
 
-    if isinstance(outcome := act(request, {"replace": replace}), HttpResponse):
-        return outcome
+    if done := actions.perform():
+        return done
     url = shareable_url(request, reverse("league-submit", args=[visit.league.members_token]))
-    return page(
-        request, visit, "members_link", url=url, qr=qr_svg(url, gettext("Members' link")), refusal=outcome
-    )
+    qr = qr_svg(url, gettext("Members' link"))
+    return league_page(request, visit, "leagues/members_link.html", actions, url=url, qr=qr)
 
 
 @access.editing_view
 def close(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    def freeze() -> HttpResponse:
-        seasons.close_league(visit.league, visit.by, request.POST.getlist("seen"))
+    actions = Actions(request)
+
+    @actions.on("close", seen=TextField(widget=forms.HiddenInput))
+    def freeze(seen: str) -> HttpResponse:
+        seasons.close_league(visit.league, visit.by, seen.split())
         return redirect(visit.league)
 
-    if isinstance(outcome := act(request, {"close": freeze}), HttpResponse):
-        return outcome
+    if done := actions.perform():
+        return done
     roster = Roster(visit.league)
     pending = seasons.pending_in(roster)
-    return page(
+    return league_page(
         request,
         visit,
-        "close",
+        "leagues/close.html",
+        actions,
         seen=pending.keys,
         cards=cards_of(roster, pending.unplayed + pending.waiting),
-        leaders=[entry for entry in entries(standings_of(roster)) if entry.rank <= 3],
-        refusal=outcome,
+        leaders=[entry for entry in entries(standings_of(roster)) if entry.rank <= _PODIUM],
     )

@@ -1,6 +1,7 @@
 """Ticking who came, and planning nights ahead."""
 
-from django import forms
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -8,89 +9,71 @@ from django.utils.translation import gettext
 
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.forms import DateField, NameField
+from tracker.leagues.forms.nights import NightForm, PeopleForm, PlanForm, table_size
 from tracker.leagues.services import nights, plans
+from tracker.leagues.services.calendar import next_night_number
+from tracker.leagues.services.doubts import far_off
 from tracker.leagues.services.editing import local_date
+from tracker.leagues.services.questions import ask
 from tracker.leagues.services.reading import Roster
 from tracker.leagues.services.roster import add_members
 from tracker.leagues.services.tables import history_of
-from tracker.leagues.views.answering import act, add_refusal, ids, numbers, page, posted
+from tracker.leagues.views.actions import Actions
+from tracker.leagues.views.context import league_page
 from tracker.leagues.views.roster import suggestions, warn_of_lookalikes
-from tracker.rules.league.season import Entrant
 from tracker.rules.missions import PRIMARIES
-from tracker.rules.seating.history import FULL_TABLE, SMALL_TABLE
-from tracker.rules.seating.plan import MAX_ROUNDS
-from tracker.rules.text import Refusal
-
-
-class ArrivalForm(forms.Form):
-    name = NameField(required=False)
-    guest = forms.BooleanField(required=False)
-
-    def typed(self) -> list[Entrant]:
-        name = self.cleaned_data["name"]
-        return [Entrant(name, self.cleaned_data["guest"])] if name else []
-
-
-class NightForm(ArrivalForm):
-    date = DateField()
-    primary = forms.ChoiceField(choices=[(slug, slug) for slug in PRIMARIES], required=False)
-    short = forms.BooleanField(required=False)
-    by_standing = forms.BooleanField(required=False)
-
-
-class PlanForm(forms.Form):
-    rounds = forms.IntegerField(min_value=1, max_value=MAX_ROUNDS, initial=5)
-    short = forms.BooleanField(required=False)
-
-
-def _table_size(form: forms.Form) -> int:
-    return SMALL_TABLE if form.cleaned_data["short"] else FULL_TABLE
 
 
 @access.editing_view
 def new_night(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    league = visit.league
+    league, actions = visit.league, Actions(request)
     if running := league.nights.filter(closed=False).first():
-        return redirect(running)
-    form = NightForm(posted(request), initial={"date": local_date(league)})
-    ticked, number = ids(request, "member"), plans.next_night_number(league)
-    planned = plans.upcoming(Roster(league)).get(number)
-    if "came" in request.GET and not form.is_bound:
-        ticked = numbers(request.GET.getlist("came"))
-    elif planned and not form.is_bound:
-        ticked = [person.id for person in plans.field_of(planned)]
-    try:
-        if form.is_valid() and request.POST.get("do") == "add":
-            added = add_members(league, form.typed())
-            ticked += [person.id for person in (*added.new, *added.known)]
-            warn_of_lookalikes(request, added)
-            form = NightForm(initial=form.cleaned_data | {"name": "", "guest": False})
-        elif form.is_valid():
-            night = nights.start_night(
-                league,
-                nights.Arrivals(ticked, form.typed()),
-                form.cleaned_data["date"],
-                form.cleaned_data["primary"],
-                prefer=_table_size(form),
-                by_standing=form.cleaned_data["by_standing"],
+        if actions.sent:
+            messages.warning(
+                request, gettext("This night had already been started, so it was not seated again.")
             )
-            if planned and not league.plan:
-                messages.warning(
-                    request, gettext("Tonight differs from the plan, so the plan has been dropped.")
-                )
-            return redirect(night)
-    except Refusal as refusal:
-        add_refusal(form, refusal)
+        return redirect(running)
+    number = next_night_number(league)
+    planned = plans.upcoming(Roster(league)).get(number)
+    expected = [person.id for person in plans.field_of(planned)] if planned else []
+    # A cancelled night comes back here with who had come.
+    came = PeopleForm(request.GET)
+    ticked = (came.is_valid() and came.ticked()) or expected
+    form = actions.form("save", NightForm, initial={"date": local_date(league), "member": ticked})
+
+    @actions.on("save")
+    def save(**values: Any) -> HttpResponse | None:
+        if values["add"]:
+            added = add_members(league, form.arrivals().typed)
+            warn_of_lookalikes(request, added)
+            here = [*values["member"], *(person.id for person in (*added.new, *added.known))]
+            initial = values | {"member": here, "name": "", "guest": False}
+            actions.forms["save"] = NightForm(initial=initial, auto_id=form.auto_id)
+            return None
+        ask(far_off(league, values["date"]), values["accepted"])
+        night = nights.start_night(
+            league,
+            form.arrivals(),
+            values["date"],
+            values["primary"] or "",
+            prefer=table_size(values),
+            by_standing=values["by_standing"],
+            by=visit.by,
+        )
+        if planned and not league.plan:
+            messages.warning(request, gettext("Tonight differs from the plan, so the plan has been dropped."))
+        return redirect(night)
+
+    if done := actions.perform():
+        return done
     roster = Roster(league)
-    return page(
+    return league_page(
         request,
         visit,
-        "new_night",
-        form=form,
+        "leagues/new_night.html",
+        actions,
         number=number,
         people=roster.people,
-        ticked=set(ticked),
         planned=planned,
         primaries=PRIMARIES.values(),
         suggestions=suggestions(roster, visit.by),
@@ -99,31 +82,30 @@ def new_night(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
 
 @access.public_view
 def plan(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    league, planning = visit.league, request.POST.get("do") == "plan"
-    form = PlanForm(request.POST if planning else None)
+    league, actions = visit.league, Actions(request)
+    roster = Roster(league)
+    regulars = [person.id for person in roster.people if not (person.guest or person.dropped)]
+    actions.form("plan", PlanForm, initial={"member": regulars})
 
-    def make() -> HttpResponse:
-        plans.make_plan(league, ids(request, "member"), form.cleaned_data["rounds"], _table_size(form))
+    @actions.on("plan")
+    def make(**values: Any) -> HttpResponse:
+        plans.make_plan(league, values["member"], values["rounds"], table_size(values))
         return redirect(request.path)
 
+    @actions.on("drop")
     def drop() -> HttpResponse:
         plans.drop_plan(league)
         return redirect(request.path)
 
-    outcome = None if planning and not form.is_valid() else act(request, {"plan": make, "drop": drop})
-    if isinstance(outcome, HttpResponse):
-        return outcome
-    roster = Roster(league)
+    if done := actions.perform():
+        return done
     upcoming = plans.upcoming(roster)
-    regulars = [person.id for person in roster.people if not (person.guest or person.dropped)]
-    return page(
+    return league_page(
         request,
         visit,
-        "plan",
-        form=form,
+        "leagues/plan.html",
+        actions,
         upcoming=upcoming,
         repeats=history_of(roster).repeats_in(table for each in upcoming.values() for table in each.tables),
         people=roster.people,
-        ticked=set(ids(request, "member") if planning else regulars),
-        refusal=outcome,
     )

@@ -1,139 +1,154 @@
 """The night board, with the organiser's controls, and its printable sheet."""
 
 import datetime
-from dataclasses import dataclass
+from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.utils.translation import gettext
 
 from tracker.formats.standings_files import mission_name
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.forms import DateField
+from tracker.leagues.forms.nights import CloseNightForm, LatecomersForm, NightDateForm
 from tracker.leagues.screens.cards import cards_of
 from tracker.leagues.screens.night_board import board_tables
-from tracker.leagues.services import nights
-from tracker.leagues.services.editing import out_of_date
+from tracker.leagues.services import calendar, nights
 from tracker.leagues.services.reading import Roster
 from tracker.leagues.services.revisions import night_revisions
 from tracker.leagues.services.tables import tables_of
-from tracker.leagues.views.answering import act, ids, one_id, page, unchanged
+from tracker.leagues.views.actions import Actions
+from tracker.leagues.views.context import league_page
 from tracker.models import Night
 from tracker.rules.league.season import Entrant
 from tracker.rules.missions import PRIMARIES
-from tracker.rules.names import clean_name
 from tracker.rules.seating.history import SMALL_TABLE, Round
 from tracker.rules.text import Refusal, _
+from tracker.web.forms import IdField, IdsField, OneOfField, TextField
+from tracker.web.pages import Live, unchanged
 
 _WEEK = datetime.timedelta(7)
 
 
-@dataclass(frozen=True, slots=True)
-class _Controls:
-    request: HttpRequest
-    visit: LeagueVisit
-    night: Night
+@access.public_view
+def night(request: HttpRequest, visit: LeagueVisit, number: int) -> HttpResponse:
+    shown, actions = get_object_or_404(visit.league.nights, number=number), Actions(request)
+    _offer_seating(request, visit, shown, actions)
+    _offer_changes(request, visit, shown, actions)
+    live = Live("night", shown.pk, night_revisions([str(shown.pk)]).get(str(shown.pk), 0))
+    if answer := actions.perform() or unchanged(request, live):
+        return answer
+    roster = Roster(visit.league)
+    tables = tables_of(roster, night=shown)
+    playing = [table for table in tables if not table.match.void]
+    here = {person for table in playing for person in table.people}
+    absent = [person for person in roster.people if person not in here]
+    changeable = [table for table in playing if table.can_change]
+    running = visit.can_edit and not shown.closed
+    return league_page(
+        request,
+        visit,
+        "leagues/night.html",
+        actions,
+        live=live,
+        night=shown,
+        primary=mission_name(shown.primary),
+        primaries=PRIMARIES.values(),
+        board=board_tables(request, cards_of(roster, tables), with_links=running),
+        running=running,
+        absent=absent,
+        absent_names=[person.name for person in absent],
+        changeable=changeable,
+        seating=nights.seating_key(playing),
+        movable=[table for table in playing if table.can_be_moved],
+        may_dissolve=any(len(table.seats) == SMALL_TABLE for table in changeable),
+        pending=[table for table in playing if table.pending],
+        undecided=any(table.waiting and not table.counted for table in playing),
+        cancellable=all(table.unplayed for table in tables),
+    )
 
-    def swap(self) -> HttpResponse:
-        if len(pair := ids(self.request, "swap")) != 2:
-            raise Refusal("pick-two", _("Pick exactly two players to swap."))
-        nights.swap(self.night, *pair)
-        messages.success(self.request, gettext("Swapped."))
-        return redirect(self.night)
 
-    def arrive(self) -> HttpResponse:
-        post = self.request.POST
-        typed = [Entrant(clean_name(post["name"]), "guest" in post)] if post.get("name", "").strip() else []
-        arrivals = nights.Arrivals(ids(self.request, "member"), typed)
-        movable = ids(self.request, "movable")
-        return self._moved(nights.add_latecomers(self.night, arrivals, movable, byes=post["do"] == "bye"))
+def _offer_seating(request: HttpRequest, visit: LeagueVisit, night: Night, actions: Actions) -> None:
+    latecomers = actions.form("arrive", LatecomersForm)
 
-    def leave(self) -> HttpResponse:
-        if not (leaver := one_id(self.request, "leaver")):
-            raise Refusal("nobody", _("Pick who has left."))
-        return self._moved(nights.remove_player(self.night, leaver, ids(self.request, "movable")))
-
-    def primary(self) -> HttpResponse:
-        if (slug := self.request.POST.get("primary", "")) not in PRIMARIES:
-            raise out_of_date()
-        nights.set_primary(self.night, slug)
-        return redirect(self.night)
-
-    def close(self) -> HttpResponse:
-        try:
-            next_night = DateField(required=False).clean(self.request.POST.get("next_night"))
-        except forms.ValidationError:
-            raise Refusal("invalid-date", _("Write the next night's date like 2026-03-25.")) from None
-        nights.close_night(self.night, self.visit.by, next_night, ids(self.request, "voiding"))
-        messages.success(self.request, gettext("Night %(number)d is closed.") % {"number": self.night.number})
-        return redirect(self.visit.league)
-
-    def cancel(self) -> HttpResponse:
-        came = urlencode([("came", person.id) for person in nights.cancel_night(self.night)])
-        return redirect(f"{reverse('league-new-night', args=[self.visit.league.slug])}?{came}")
-
-    def _moved(self, changed: Round[Entrant]) -> HttpResponse:
+    def moved(changed: Round[Entrant]) -> HttpResponse:
         news = [gettext("Now together: %(names)s.") % {"names": _names(table)} for table in changed.tables]
         if changed.byes:
             news.append(gettext("Bye: %(names)s.") % {"names": _names(changed.byes)})
-        messages.success(self.request, " ".join(news) or gettext("Done."))
-        return redirect(self.night)
+        messages.success(request, " ".join(news) or gettext("Done."))
+        return redirect(night)
+
+    @actions.on("arrive")
+    def arrive(movable: list[int], bye: bool, **_people: Any) -> HttpResponse:
+        return moved(nights.add_latecomers(night, latecomers.arrivals(), movable, byes=bye, by=visit.by))
+
+    @actions.on("leave", leaver=IdField(required=False), movable=IdsField())
+    def leave(leaver: int | None, movable: list[int]) -> HttpResponse:
+        if leaver is None:
+            raise Refusal("nobody", _("Pick who has left."))
+        return moved(nights.remove_player(night, leaver, movable, by=visit.by))
+
+    @actions.on("swap", swap=IdsField(), seating=TextField())
+    def swap(swap: list[int], seating: str) -> HttpResponse:
+        if len(swap) != 2:
+            raise Refusal("pick-two", _("Pick exactly two players to swap."))
+        nights.swap(night, swap[0], swap[1], by=visit.by, shown=seating)
+        messages.success(request, gettext("Swapped."))
+        return redirect(night)
+
+
+def _offer_changes(request: HttpRequest, visit: LeagueVisit, night: Night, actions: Actions) -> None:
+    league = visit.league
+    actions.form(
+        "close",
+        CloseNightForm,
+        initial={"next_night": league.next_night or (night.date and night.date + _WEEK)},
+    )
+    actions.form("date", NightDateForm, initial={"date": night.date})
+
+    @actions.on("primary", primary=OneOfField(PRIMARIES))
+    def primary(primary: str) -> HttpResponse:
+        nights.set_primary(night, primary)
+        return redirect(night)
+
+    @actions.on("date")
+    def date(**values: Any) -> HttpResponse:
+        number = night.number
+        calendar.change_date(night, by=visit.by, **values)
+        renumbered = gettext("Saved. In order of date, this is now night %(number)d.") % {
+            "number": night.number
+        }
+        messages.success(request, gettext("Saved.") if night.number == number else renumbered)
+        return redirect(night)
+
+    @actions.on("close")
+    def close(next_night: datetime.date | None, voiding: list[int]) -> HttpResponse:
+        nights.close_night(night, visit.by, next_night, voiding)
+        messages.success(request, gettext("Night %(number)d is closed.") % {"number": night.number})
+        return redirect(league)
+
+    @actions.on("cancel")
+    def cancel() -> HttpResponse:
+        came = [("member", person.id) for person in nights.cancel_night(night, visit.by)]
+        return redirect(reverse("league-new-night", args=[league.slug], query=came))
 
 
 def _names(people: list[Entrant]) -> str:
     return ", ".join(person.name for person in people)
 
 
-@access.public_view
-def night(request: HttpRequest, visit: LeagueVisit, number: int) -> HttpResponse:
-    shown = get_object_or_404(visit.league.nights, number=number)
-    do = _Controls(request, visit, shown)
-    actions = {"swap": do.swap, "arrive": do.arrive, "bye": do.arrive, "leave": do.leave}
-    outcome = act(request, actions | {"primary": do.primary, "close": do.close, "cancel": do.cancel})
-    if isinstance(outcome, HttpResponse):
-        return outcome
-    revision = night_revisions([str(shown.pk)]).get(str(shown.pk), 0)
-    if same := unchanged(request, revision):
-        return same
-    roster = Roster(visit.league)
-    tables = tables_of(roster, night=shown)
-    live = [table for table in tables if not table.match.void]
-    here = {person for table in live for person in table.people}
-    changeable = [table for table in live if table.can_change]
-    running = visit.can_edit and not shown.closed
-    return page(
-        request,
-        visit,
-        "night",
-        stream=f"/live/night/{shown.pk}",
-        revision=revision,
-        night=shown,
-        primary=mission_name(shown.primary),
-        primaries=PRIMARIES.values(),
-        board=board_tables(request, cards_of(roster, tables), with_links=running),
-        running=running,
-        absent=[person for person in roster.people if person not in here],
-        changeable=changeable,
-        movable=[table for table in live if table.can_be_moved],
-        may_dissolve=any(len(table.seats) == SMALL_TABLE for table in changeable),
-        pending=[table for table in live if table.pending],
-        cancellable=all(table.unplayed for table in tables),
-        next_night=visit.league.next_night or (shown.date and shown.date + _WEEK),
-        ticked=set(ids(request, "member")),
-        held=set(ids(request, "offered")) - set(ids(request, "movable")),
-        refusal=outcome,
-    )
-
-
 @access.organiser_view
-def table_sheet(request: HttpRequest, visit: LeagueVisit, number: int) -> HttpResponse:
+def table_slips(request: HttpRequest, visit: LeagueVisit, number: int) -> HttpResponse:
     shown = get_object_or_404(visit.league.nights, number=number)
     roster = Roster(visit.league)
     cards = cards_of(roster, [table for table in tables_of(roster, night=shown) if table.pending])
-    board = board_tables(request, cards, with_links=True)
-    return page(request, visit, "print_night", night=shown, primary=mission_name(shown.primary), board=board)
+    return league_page(
+        request,
+        visit,
+        "leagues/print_night.html",
+        night=shown,
+        primary=mission_name(shown.primary),
+        board=board_tables(request, cards, with_links=True),
+    )

@@ -1,124 +1,160 @@
 """The roster, and one person on it."""
 
-from dataclasses import replace
+from decimal import Decimal
+from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.translation import gettext, ngettext
+from django.urls import reverse
+from django.utils.translation import gettext
 
 from tracker.formats.roster import read_roster
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.forms import MemberForm
-from tracker.leagues.services import roster as rosters
-from tracker.leagues.services.reading import Roster
-from tracker.leagues.views.answering import act, add_refusal, one_id, page, uploaded
+from tracker.leagues.forms.people import AdjustmentForm, MemberForm, MergeForm, NewMemberForm
+from tracker.leagues.services import people
+from tracker.leagues.services.reading import Roster, adjustments_of
+from tracker.leagues.services.roster import Added, add_members
+from tracker.leagues.views.actions import Actions
+from tracker.leagues.views.context import league_page
 from tracker.models import Member, Organiser
 from tracker.rules.league.season import Entrant
-from tracker.rules.names import clean_name, name_key
+from tracker.rules.names import person_key
 from tracker.rules.setup import MIN_PLAYERS
-from tracker.rules.text import Refusal
-
-_MOST_NAMES_IN_A_MESSAGE = 8
+from tracker.rules.text import Refusal, _
+from tracker.web.forms import FlagField, IdField, TextField, read
 
 
 def suggestions(roster: Roster, organiser: Organiser) -> list[str]:
     """This league's people, and those of the organiser's other leagues."""
-    elsewhere = Member.objects.filter(league__organisers=organiser, merged_into=None).values_list(
-        "name", flat=True
-    )
-    names = {name_key(name): name for name in [*elsewhere, *(person.name for person in roster.people)]}
+    elsewhere = Member.objects.filter(league__organisers=organiser, merged_into=None, listed=True)
+    everyone = [*elsewhere.values_list("name", flat=True), *(person.name for person in roster.people)]
+    names = {person_key(name): name for name in everyone}
     return [names[key] for key in sorted(names)]
 
 
-def warn_of_lookalikes(request: HttpRequest, added: rosters.Added) -> None:
-    for new, old in added.alike[:_MOST_NAMES_IN_A_MESSAGE]:
+def warn_of_lookalikes(request: HttpRequest, added: Added) -> None:
+    for new, old in added.alike:
         warning = gettext("%(new)s looks like %(old)s. If they are one person, merge them in the roster.")
         messages.warning(request, warning % {"new": new.name, "old": old.name})
 
 
 @access.editing_view
 def roster(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    league, guest = visit.league, "guest" in request.POST
+    league, actions = visit.league, Actions(request)
+    form = actions.form("add", NewMemberForm)
+    # Ready for the next name.
+    form.fields["name"].widget.attrs["autofocus"] = read(request.GET, added=FlagField())["added"]
 
-    def show(**more: object) -> HttpResponse:
-        people = Roster(league)
-        known, can_seat = suggestions(people, visit.by), len(people.people) >= MIN_PLAYERS
-        return page(request, visit, "roster", roster=people, suggestions=known, can_seat=can_seat, **more)
-
-    def add(entrants: list[Entrant]) -> HttpResponse:
-        added = rosters.add_members(league, [replace(each, guest=each.guest or guest) for each in entrants])
-        if len(entrants) == 1 and added.known:
-            return show(existing=added.known[0])
-        count = len(added.new)
-        text = ngettext("Added %(name)s.", "Added %(count)d players.", count)
-        messages.success(request, text % {"name": added.new[0].name if count else "", "count": count})
+    @actions.on("add")
+    def add(name: str, guest: bool) -> HttpResponse:
+        added = add_members(league, [Entrant(name, guest)])
         if added.known:
-            names = [person.name for person in added.known]
-            listed = ", ".join(names[:_MOST_NAMES_IN_A_MESSAGE]) + "…" * (
-                len(names) > _MOST_NAMES_IN_A_MESSAGE
+            message = _(
+                "%(name)s is already on the roster. If this is someone else, add an initial.",
+                name=added.known[0].name,
             )
-            messages.info(request, gettext("Already on the roster: %(names)s") % {"names": listed})
+            raise Refusal("name-taken", message, field="name")
+        messages.success(request, gettext("Added %(name)s.") % {"name": name})
         warn_of_lookalikes(request, added)
-        return redirect(f"{request.path}?added" if len(entrants) == 1 else request.path)
+        return redirect(reverse("league-roster", args=[league.slug], query={"added": 1}))
 
-    def add_list() -> HttpResponse:
-        sources = [uploaded(request, "file"), request.POST.get("names", "").strip().encode()]
-        return add(
-            [entrant for content in list(filter(None, sources)) or [b""] for entrant in read_roster(content)]
-        )
+    @actions.on("list", names=TextField(), file=forms.FileField(required=False))
+    def add_list(names: str, file: Any) -> HttpResponse:
+        added = add_members(league, read_roster(file.read() if file else names.encode()))
+        messages.success(request, gettext("Added %(count)d players.") % {"count": len(added.new)})
+        warn_of_lookalikes(request, added)
+        return redirect(request.path)
 
-    outcome = act(
-        request, {"add": lambda: add([Entrant(clean_name(request.POST.get("name", "")))]), "list": add_list}
+    if done := actions.perform():
+        return done
+    shown = Roster(league)
+    return league_page(
+        request,
+        visit,
+        "leagues/roster.html",
+        actions,
+        roster=shown,
+        twins=shown.twins(),
+        suggestions=suggestions(shown, visit.by),
+        can_seat=len(shown.people) >= MIN_PLAYERS,
     )
-    return outcome if isinstance(outcome, HttpResponse) else show(refusal=outcome)
 
 
 @access.editing_view
 def member(request: HttpRequest, visit: LeagueVisit, member_id: int) -> HttpResponse:
-    league = visit.league
-    shown = get_object_or_404(league.members, pk=member_id)
+    league, actions = visit.league, Actions(request)
+    shown = get_object_or_404(league.members, pk=member_id, listed=True)
+    _offer_changes(request, visit, shown, actions)
+    _offer_adjustments(request, visit, shown, actions)
+    if done := actions.perform():
+        return done
     if shown.merged_into_id:
+        if actions.refusal:
+            messages.error(request, str(actions.refusal))
         return redirect("league-member", league.slug, shown.merged_into_id)
-    saving = request.POST.get("do") == "save"
-    form = MemberForm(request.POST if saving else None, initial=vars(shown))
-    if form.is_valid():
-        try:
-            rosters.update_member(league, member_id, **form.cleaned_data)
-            messages.success(request, gettext("Saved."))
-            return redirect("league-roster", league.slug)
-        except Refusal as refusal:
-            add_refusal(form, refusal)
+    everyone = Roster(league)
+    duplicates = [each for each in everyone.members.values() if each.merged_into_id == member_id]
+    return league_page(
+        request,
+        visit,
+        "leagues/member.html",
+        actions,
+        member=shown,
+        others=[person for person in everyone.people if person.id != member_id],
+        duplicates=duplicates,
+        adjustments=[each for each in adjustments_of(everyone) if each.entrant.id == member_id],
+        removable=not (
+            duplicates or shown.lines.exists() or shown.seats.exists() or shown.adjustments.exists()
+        ),
+    )
 
-    def merge() -> HttpResponse:
-        rosters.merge(league, member_id, one_id(request, "into"), visit.by)
+
+def _offer_changes(request: HttpRequest, visit: LeagueVisit, member: Member, actions: Actions) -> None:
+    league = visit.league
+    actions.form(
+        "save", MemberForm, initial={"name": member.name, "guest": member.guest, "dropped": member.dropped}
+    )
+    actions.form("merge", MergeForm)
+
+    @actions.on("save")
+    def save(**values: Any) -> HttpResponse:
+        people.update_member(league, member.pk, visit.by, **values)
+        messages.success(request, gettext("Saved."))
+        return redirect("league-roster", league.slug)
+
+    @actions.on("merge")
+    def merge(into: int, reason: str, accepted: str) -> HttpResponse:
+        people.merge(league, member.pk, into, visit.by, reason, accepted=accepted)
         messages.success(request, gettext("Merged. You can undo it here."))
-        return redirect("league-member", league.slug, one_id(request, "into"))
+        return redirect("league-member", league.slug, into)
 
-    def unmerge() -> HttpResponse:
-        rosters.unmerge(league, one_id(request, "duplicate"), visit.by)
+    @actions.on("unmerge", duplicate=IdField())
+    def unmerge(duplicate: int) -> HttpResponse:
+        people.unmerge(league, duplicate, visit.by)
         messages.success(request, gettext("They are two players again."))
         return redirect("league-roster", league.slug)
 
+    @actions.on("remove")
     def remove() -> HttpResponse:
-        rosters.remove_member(league, member_id)
-        messages.success(request, gettext("Removed %(name)s.") % {"name": shown.name})
+        people.remove_member(league, member.pk)
+        messages.success(request, gettext("Removed %(name)s.") % {"name": member.name})
         return redirect("league-roster", league.slug)
 
-    outcome = None if saving else act(request, {"merge": merge, "unmerge": unmerge, "remove": remove})
-    if isinstance(outcome, HttpResponse):
-        return outcome
-    people = Roster(league)
-    duplicates = [each for each in people.members.values() if each.merged_into_id == member_id]
-    return page(
-        request,
-        visit,
-        "member",
-        member=shown,
-        form=form,
-        others=[person for person in people.people if person.id != member_id],
-        duplicates=duplicates,
-        removable=not (shown.lines.exists() or shown.seats.exists() or duplicates),
-        refusal=outcome,
-    )
+
+def _offer_adjustments(request: HttpRequest, visit: LeagueVisit, member: Member, actions: Actions) -> None:
+    actions.form("adjust", AdjustmentForm)
+
+    @actions.on("adjust")
+    def adjust(points: Decimal, reason: str) -> HttpResponse:
+        people.adjust_points(visit.league, member.pk, points, visit.by, reason)
+        messages.success(request, gettext("Saved. You can withdraw it here."))
+        return redirect(request.path)
+
+    @actions.on("unadjust", adjustment=IdField())
+    def withdraw(adjustment: int) -> HttpResponse:
+        people.withdraw_adjustment(visit.league, adjustment, visit.by)
+        messages.success(request, gettext("Withdrawn."))
+        return redirect(request.path)

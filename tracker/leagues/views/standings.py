@@ -7,53 +7,66 @@ from django.urls import reverse
 from tracker.formats.standings_files import entries, mission_name
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.screens.cards import placing, title_of
+from tracker.leagues.screens.cards import link_to, placing
 from tracker.leagues.screens.race_chart import NAMED, race_chart
 from tracker.leagues.services import exports
 from tracker.leagues.services.editing import local_date
 from tracker.leagues.services.plans import upcoming
 from tracker.leagues.services.reading import Roster, standings_of
-from tracker.leagues.views.answering import page, unchanged
+from tracker.leagues.views.context import league_page
 from tracker.models import League, Organiser
 from tracker.rules.league.records import head_to_head, split_by
 from tracker.rules.league.standings import by_entrant
 from tracker.web.downloads import download
 from tracker.web.links import shareable_url
+from tracker.web.pages import Live, unchanged
 
 
 @access.open_view
 def leagues(request: HttpRequest) -> HttpResponse:
     account = access.account_of(request)
     own = set(account.leagues.values_list("pk", flat=True)) if account else set()
+    sees_all = account is not None and account.is_superuser
     listed = sorted(
-        League.objects.defer("frozen", "plan").order_by("-pk"),
-        key=lambda league: (bool(league.closed_at), league.pk not in own),
+        (
+            each
+            for each in League.objects.defer("frozen", "plan")
+            if sees_all or each.pk in own or not each.hidden
+        ),
+        key=lambda league: (league.hidden, bool(league.closed_at), league.pk not in own, -league.pk),
     )
-    return page(request, None, "leagues", leagues=listed, own=own, unclaimed=not Organiser.objects.exists())
+    return league_page(
+        request,
+        None,
+        "leagues/leagues.html",
+        leagues=listed,
+        own=own,
+        unclaimed=not Organiser.objects.exists(),
+    )
 
 
 @access.public_view
 def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
     league = visit.league
-    if same := unchanged(request, league.revision):
+    live = Live("league", league.slug, league.revision)
+    if same := unchanged(request, live):
         return same
     roster = Roster(league)
     table = standings_of(roster)
-    titles = {outcome: title_of(outcome) for outcome in table.awards}
+    links = {outcome: link_to(league, outcome) for outcome in table.awards}
     rows = [
         (
             entry,
-            [placing(award, titles[award.outcome], award in entry.row.counted) for award in entry.row.awards],
+            [placing(award, links[award.outcome], award in entry.row.counted) for award in entry.row.awards],
         )
         for entry in entries(table)
     ]
     ranked = {row.entrant for row in table.rows}
-    return page(
+    return league_page(
         request,
         visit,
-        "standings",
-        stream=f"/live/league/{league.slug}",
-        revision=league.revision,
+        "leagues/standings.html",
+        live=live,
         standings=table,
         rows=rows,
         caption=exports.caption(table, league),
@@ -73,7 +86,14 @@ def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
 def printable(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
     table = standings_of(Roster(visit.league))
     caption = exports.caption(table, visit.league)
-    return page(request, visit, "print_standings", standings=table, entries=entries(table), caption=caption)
+    return league_page(
+        request,
+        visit,
+        "leagues/print_standings.html",
+        standings=table,
+        entries=entries(table),
+        caption=caption,
+    )
 
 
 @access.public_view
@@ -86,7 +106,7 @@ def export(request: HttpRequest, visit: LeagueVisit, name: str) -> HttpResponse:
 
 @access.public_view
 def player(request: HttpRequest, visit: LeagueVisit, member_id: int) -> HttpResponse:
-    get_object_or_404(visit.league.members, pk=member_id)
+    get_object_or_404(visit.league.members, pk=member_id, listed=True)
     roster = Roster(visit.league)
     person = roster.person(member_id)
     if person.id != member_id:
@@ -94,17 +114,18 @@ def player(request: HttpRequest, visit: LeagueVisit, member_id: int) -> HttpResp
     table = standings_of(roster)
     awards = by_entrant(table.awards.values()).get(person, [])
     if person.guest and not awards and not visit.organiser:
-        # Such a name may have come with a submission that nobody has approved.
+        # Release 1.0.0 put the names of unapproved submissions on the roster.
         raise Http404
     entry = next((entry for entry in entries(table) if entry.row.entrant is person), None)
-    return page(
+    return league_page(
         request,
         visit,
-        "player",
+        "leagues/player.html",
         person=person,
         entry=entry,
+        adjustments=entry.row.adjustments if entry else (),
         placings=[
-            placing(award, title_of(award.outcome), not entry or award in entry.row.counted)
+            placing(award, link_to(visit.league, award.outcome), not entry or award in entry.row.counted)
             for award in awards
         ],
         opponents=head_to_head(table, awards),

@@ -1,5 +1,6 @@
 """What the standings say about one player, and about the race."""
 
+import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -92,5 +93,14 @@ def race(standings: Standings, rows: Sequence[Row]) -> Race:
                 kept = best_of([*kept, *awards], standings.best)
                 total = add_up(kept)[0]
             totals.append(total)
+        for adjustment in row.adjustments:
+            for step in range(_step_on(adjustment.date, nights), len(nights)):
+                totals[step] += adjustment.points
         points.append((row, totals))
     return Race(nights, points)
+
+
+def _step_on(date: datetime.date | None, nights: Sequence[Outcome]) -> int:
+    """The last night that had been played by `date`, or else the first."""
+    played = [step for step, night in enumerate(nights) if not (date and night.date and night.date > date)]
+    return max(played, default=0)

@@ -3,9 +3,10 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
-from tracker.rules.names import name_key
+from tracker.rules.names import person_key
 from tracker.rules.ranking import Finish
 from tracker.rules.setup import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS
 from tracker.rules.text import Refusal, _
@@ -47,24 +48,38 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
+class Adjustment:
+    """League points given outside any game: a bonus, or if negative a penalty."""
+
+    entrant: Entrant
+    points: Fraction
+    reason: str = ""
+    date: datetime.date | None = None
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Season:
     """`outcomes` are in the order they were played."""
 
     entrants: tuple[Entrant, ...]
     outcomes: tuple[Outcome, ...]
+    adjustments: tuple[Adjustment, ...] = ()
 
 
 def check_table(names: Sequence[str]) -> None:
     """A repeated name is refused with its position as the field."""
-    keys = [name_key(name) for name in names]
+    keys = [person_key(name) for name in names]
     for index, key in enumerate(keys[: MAX_PLAYERS + 1]):
         if key in keys[:index]:
             message = _("%(name)s is in this game twice.", name=names[index])
             raise Refusal("repeated-player", message, field=str(index))
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise Refusal(
-            "table-size", _("A game needs 3 or 4 players; this one has %(count)d.", count=len(names))
-        )
+    check_table_size(len(names))
+
+
+def check_table_size(players: int) -> None:
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        raise Refusal("table-size", _("A game needs 3 or 4 players; this one has %(count)d.", count=players))
 
 
 def check_objective_points(points: int) -> int:

@@ -1,13 +1,13 @@
 """A season's standings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
-from tracker.rules.league.points import DEFAULT_SCALE, Scale
-from tracker.rules.league.season import Entrant, Line, Outcome, Season
+from tracker.rules.league.points import DEFAULT_SCALE, Scale, figure
+from tracker.rules.league.season import Adjustment, Entrant, Line, Outcome, Season
 from tracker.rules.names import name_key
 from tracker.rules.ranking import places
 from tracker.rules.text import Text, _
@@ -55,6 +55,19 @@ class Row:
     tie_break: TieBreak | None
     awards: tuple[Award, ...]
     counted: frozenset[Award]
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def adjustment(self) -> Fraction:
+        """The part of the league points that came from penalties and bonuses."""
+        return sum((each.points for each in self.adjustments), Fraction())
+
+    @property
+    def adjustment_label(self) -> Text | None:
+        points = figure(abs(self.adjustment))
+        if self.adjustment < 0:
+            return _("Penalty: %(points)s", points=points)
+        return _("Bonus: %(points)s", points=points) if points else None
 
     @property
     def wins(self) -> int:
@@ -63,7 +76,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Standings:
-    """`rows` has the members who have played; `awards` has every game, guests included, in place order."""
+    """`rows` has the members with a game or an adjustment; `awards` has every game, in place order."""
 
     rows: tuple[Row, ...]
     awards: dict[Outcome, tuple[Award, ...]]
@@ -108,8 +121,16 @@ def by_entrant(games: Iterable[Iterable[Award]]) -> dict[Entrant, list[Award]]:
 def compute_standings(season: Season, scale: Scale = DEFAULT_SCALE, best: int | None = None) -> Standings:
     awards = {outcome: award_points(outcome, scale) for outcome in season.outcomes}
     played = by_entrant(awards.values())
+    adjusted: dict[Entrant, tuple[Adjustment, ...]] = defaultdict(tuple)
+    for adjustment in season.adjustments:
+        adjusted[adjustment.entrant] += (adjustment,)
+        played.setdefault(adjustment.entrant, [])
     counted = {entrant: best_of(own, best) for entrant, own in played.items() if not entrant.guest}
-    totals = {entrant: add_up(own) for entrant, own in counted.items()}
+    totals: dict[Entrant, Totals] = {}
+    for entrant, games in counted.items():
+        points, objective_points, surviving_points = add_up(games)
+        points += sum(adjustment.points for adjustment in adjusted[entrant])
+        totals[entrant] = (points, objective_points, surviving_points)
     by_name = sorted(totals, key=lambda entrant: name_key(entrant.name))
     equal_so_far = Counter(own[:depth] for own in totals.values() for depth in (1, 2, 3))
 
@@ -119,5 +140,6 @@ def compute_standings(season: Season, scale: Scale = DEFAULT_SCALE, best: int | 
         rank = rows[-1].rank if rows and rows[-1].totals == own else position
         tied_depth = sum(equal_so_far[own[:depth]] > 1 for depth in (1, 2, 3))
         tie_break = (None, *TieBreak)[tied_depth]
-        rows.append(Row(rank, entrant, own, tie_break, tuple(played[entrant]), frozenset(counted[entrant])))
+        behind = (tuple(played[entrant]), frozenset(counted[entrant]), adjusted[entrant])
+        rows.append(Row(rank, entrant, own, tie_break, *behind))
     return Standings(tuple(rows), awards, scale, best)

@@ -1,0 +1,1 @@
+"""What league pages take as input."""

@@ -1,0 +1,71 @@
+"""The dates and the order of a league's nights."""
+
+import datetime
+from collections.abc import Mapping
+
+from django.db.models import F, Max
+
+from tracker.leagues.services import history
+from tracker.leagues.services.doubts import far_off, meanwhile
+from tracker.leagues.services.editing import editing, out_of_date
+from tracker.leagues.services.history import Kind
+from tracker.leagues.services.questions import Accepted, ask
+from tracker.models import League, Night, Organiser, SheetImport
+
+# Above any night's number, so that numbers can trade places without two being equal on the way.
+_PARKED = 1_000_000
+
+
+def next_night_number(league: League) -> int:
+    return int(league.nights.aggregate(last=Max("number"))["last"] or 0) + 1
+
+
+def change_date(
+    night: Night,
+    date: datetime.date,
+    by: Organiser,
+    reason: str = "",
+    *,
+    shown: history.Values | None = None,
+    accepted: Accepted = "",
+) -> None:
+    """`shown` is what the organiser's form started from. The night's number may change."""
+    league = night.league
+    with editing(league):
+        if (stored := league.nights.filter(pk=night.pk).first()) is None:
+            raise out_of_date()
+        if date != stored.date:
+            ask([*meanwhile(stored, shown, {"date": date}), *far_off(league, date)], accepted)
+            redate(stored, date, by, reason)
+            put_in_order(league)
+        night.refresh_from_db(fields=["number", "date"])
+
+
+def redate(
+    night: Night,
+    date: datetime.date | None,
+    by: Organiser | None,
+    reason: str = "",
+    *,
+    sheet_import: SheetImport | None = None,
+) -> None:
+    """For use while editing. The night's games move with it."""
+    about = {"night": night, "sheet_import": sheet_import}
+    history.amend(night, {"date": date}, night.league, Kind.REDATED, by, reason, **about)
+    night.matches.update(date=date)
+
+
+def put_in_order(league: League) -> None:
+    """The dated nights share out their numbers by date. An undated night keeps its own."""
+    dated = league.nights.exclude(date=None).order_by("date", "number")
+    numbers = dict(dated.values_list("pk", "number"))
+    renumber(league, dict(zip(numbers, sorted(numbers.values()), strict=True)))
+
+
+def renumber(league: League, numbers: Mapping[int, int]) -> None:
+    """`numbers` is by night id."""
+    moving = [night for night in league.nights.all() if numbers.get(night.pk, night.number) != night.number]
+    league.nights.filter(pk__in=[night.pk for night in moving]).update(number=F("number") + _PARKED)
+    for night in moving:
+        night.number = numbers[night.pk]
+    Night.objects.bulk_update(moving, ["number"])

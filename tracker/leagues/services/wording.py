@@ -1,0 +1,65 @@
+"""How a league names its games and its stored values, on pages and in questions alike."""
+
+import datetime
+
+from django.utils.formats import date_format
+
+from tracker.models import Match
+from tracker.rules.league.season import Outcome
+from tracker.rules.text import Text, _
+
+NOTHING = "–"
+
+FIELD_LABELS = {
+    "name": _("Name"),
+    "guest": _("Guest"),
+    "dropped": _("Dropped out"),
+    "listed": _("On the roster"),
+    "date": _("Date"),
+    "table": _("Table"),
+    "void": _("Voided"),
+    "next_night": _("Next night"),
+    "time_zone": _("Time zone"),
+    "scale": _("League points"),
+    "best": _("Best games that count"),
+    "points_limit": _("Points limit"),
+    "civilian_ph": _("PH"),
+    "civilian_wip": _("WIP"),
+    "civilian_bs": _("BS"),
+    "adjustment": _("Penalties and bonuses"),
+}
+
+
+def value_text(field: str, value: object) -> str:
+    """`value` may have been through JSON, which has no dates."""
+    if isinstance(value, bool):
+        return str(_("yes") if value else _("no"))
+    if value is None:
+        return str(_("all")) if field == "best" else NOTHING
+    if field in ("date", "next_night"):
+        return date_text(datetime.date.fromisoformat(str(value)))
+    return str(value)
+
+
+def date_text(date: datetime.date) -> str:
+    return date_format(date, "j M Y")
+
+
+def title_of(outcome: Outcome) -> str:
+    return str(_title(outcome.round, outcome.table, outcome.date, outcome.is_bye))
+
+
+def match_title(match: Match) -> str:
+    return str(_title(match.night.number if match.night else "", match.table, match.date, match.bye))
+
+
+def _title(night: object, table: object, date: datetime.date | None, bye: bool) -> Text:
+    if night and bye:
+        return _("Night %(night)s, bye", night=night)
+    if night:
+        return _("Night %(night)s, table %(table)s", night=night, table=table)
+    if date and bye:
+        return _("Bye on %(date)s", date=date_text(date))
+    if date:
+        return _("Game on %(date)s", date=date_text(date))
+    return _("Bye") if bye else _("Imported game")
