@@ -27,8 +27,8 @@ def browser():
         program = next((path for path in candidates if path and Path(path).exists()), None)
         if not program:
             missing(
-                "No Chromium. Run `apt install chromium-headless-shell` or `.venv/bin/playwright install chromium`, "
-                "or set CHROMIUM to its path."
+                "No Chromium. Run `apt install chromium-headless-shell` or "
+                "`.venv/bin/playwright install chromium`, or set CHROMIUM to its path."
             )
         rules = f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         chromium = playwright.chromium.launch(

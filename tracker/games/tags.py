@@ -44,7 +44,8 @@ def field(
 @register.filter
 def listed(items: Iterable[object], path: str) -> str:
     """One value from each item, with commas between: `seats|listed:"name"`."""
-    return ", ".join(str(template.Variable(f"item.{path}").resolve({"item": item})) for item in items)
+    value = template.Variable(f"item.{path}")
+    return ", ".join(str(value.resolve(template.Context({"item": item}))) for item in items)
 
 
 @register.filter
