@@ -3,9 +3,10 @@ import json
 import secrets
 from pathlib import Path
 
-from mib.sheets import add_sheet_arguments, print_bytes, read_file, standings_of
-from tracker.formats.roster import read_roster
-from tracker.rules.names import name_key
+from mib.sheets import add_sheet_arguments, print_bytes, read_sheet, standings_of
+from tracker.formats.sheets.roster import read_roster
+from tracker.rules.league.season import Entrant
+from tracker.rules.names import person_key
 from tracker.rules.seating.history import FULL_TABLE, SMALL_TABLE, History, Round
 from tracker.rules.seating.plan import seat, seat_by_standing
 from tracker.rules.text import Refusal, _
@@ -31,17 +32,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.by_standing and (not args.history or args.rounds != 1):
         raise Refusal("invalid-options", _("--by-standing seats one round, and needs --history SHEET."))
-    names = {
-        name_key(entrant.name): entrant.name
-        for entrant in read_roster(read_file(args.roster))
-        if not entrant.dropped
-    }
+    roster, listed = read_sheet(read_roster, args.roster, args)
+    names = {person_key(entrant.name): entrant.name for entrant in roster if not entrant.dropped}
     history: History[str] = History()
     standing: list[str] = []
     if args.history:
-        standings = standings_of(args.history, args)
-        standing = [name_key(row.entrant.name) for row in standings.rows]
-        history = History([name_key(line.entrant.name) for line in game.lines] for game in standings.awards)
+        standings, played = standings_of(args.history, args)
+        # One file can need a surname that the other does without.
+        in_full = {person_key(full): entrant.name for entrant, full in listed.full_names.items()}
+
+        def key(entrant: Entrant) -> str:
+            full = played.full_names.get(entrant, entrant.name)
+            return person_key(in_full.get(person_key(full), entrant.name))
+
+        standing = [key(row.entrant) for row in standings.rows]
+        history = History([key(line.entrant) for line in game.lines] for game in standings.awards)
 
     seed = secrets.randbelow(1_000_000) if args.seed is None else args.seed
     if args.by_standing:

@@ -27,7 +27,8 @@ def run(args: argparse.Namespace) -> int:
     output: Path | None = args.output
     extension = output.suffix.lower().lstrip(".") if output else ""
     chosen = args.format or (extension if extension in FORMATS else "table")
-    content = FORMATS[chosen](standings_of(args.sheet, args))
+    standings, _reading = standings_of(args.sheet, args)
+    content = FORMATS[chosen](standings)
     if output:
         _write(output, content, args.sheet)
     elif chosen == "xlsx" and sys.stdout.isatty():

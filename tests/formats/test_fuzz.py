@@ -16,9 +16,9 @@ from tracker.formats import standings_files
 from tracker.formats.army_code import read_army_code
 from tracker.formats.record_reader import read_record
 from tracker.formats.record_writer import write_record
-from tracker.formats.results_sheet import read_results
-from tracker.formats.roster import read_roster
 from tracker.formats.score_report import score_report
+from tracker.formats.sheets.results import read_results
+from tracker.formats.sheets.roster import read_roster
 from tracker.games.services.games import import_record, record_of
 from tracker.rules.league.standings import compute_standings
 from tracker.rules.text import Refusal

@@ -10,7 +10,7 @@ from PIL import Image
 from tests.leagues.oracle import as_csv, expected_standings, random_games, rows_of, rows_of_json
 from tracker.formats import standings_files as files
 from tracker.formats import standings_picture
-from tracker.formats.results_sheet import read_results
+from tracker.formats.sheets.results import read_results
 from tracker.rules.league.standings import compute_standings
 
 NAMES = ["Zoë", "Νίκος", "Smith, Jr", "=1+1", "<b>", "Жанна", "@all", "#N/A", "007", "Guest"]

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.cases import CASES, every_case
 from tests.factories import GameFactory
 from tests.taps import fix, tap
-from tracker.formats.results_sheet import read_results
+from tracker.formats.sheets.results import read_results
 from tracker.games.services.actions import ACTIONS
 from tracker.models import Entry, Game
 from tracker.rules.setup import Stage

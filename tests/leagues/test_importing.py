@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.leagues.club import NAMES, Club
 from tests.leagues.oracle import as_csv, expected_standings, random_games
-from tracker.formats.results_sheet import read_results
+from tracker.formats.sheets.results import read_results
 from tracker.leagues.services import people, results
 from tracker.leagues.services.importing import import_sheet
 from tracker.rules.text import Refusal

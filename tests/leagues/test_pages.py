@@ -12,7 +12,7 @@ from django.urls import reverse
 from tests.factories import OrganiserFactory
 from tests.leagues.club import DAY, NAMES, Club, confirm, start_play, tap, typed
 from tests.leagues.oracle import as_csv, random_games
-from tracker.formats.results_sheet import read_results
+from tracker.formats.sheets.results import read_results
 from tracker.leagues.access import Audience
 from tracker.leagues.services import accounts, results
 from tracker.leagues.services.exports import EXPORTS

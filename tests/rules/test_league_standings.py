@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.leagues.oracle import STANDARD, as_csv, expected_standings, random_games, rows_of
-from tracker.formats.results_sheet import read_results
+from tracker.formats.sheets.results import read_results
 from tracker.rules.league.points import figure, parse_scale
 from tracker.rules.league.records import head_to_head, race, split_by
 from tracker.rules.league.standings import TieBreak, compute_standings

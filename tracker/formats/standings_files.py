@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tracker.formats.columns import Column
-from tracker.formats.results_sheet import BYE
+from tracker.formats.sheets.cells import BYE
+from tracker.formats.sheets.headings import Column
 from tracker.formats.spreadsheet import csv_bytes, xlsx_bytes
 from tracker.rules.league.points import figure
 from tracker.rules.league.standings import Row, Standings

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext, gettext_lazy
 
-from tracker.formats.columns import whole_number
+from tracker.formats.sheets.cells import whole_number
 from tracker.formats.standings_files import mission_name
 from tracker.games.services.snapshots import snapshot_of
 from tracker.leagues.forms.base import AskingForm, DateField, ReasonField

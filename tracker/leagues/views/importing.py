@@ -10,8 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import ngettext
 
-from tracker.formats.dates import DateOrder
-from tracker.formats.results_sheet import read_results
+from tracker.formats.sheets.dates import DateOrder
+from tracker.formats.sheets.layout import Choices
+from tracker.formats.sheets.reading import Reading
+from tracker.formats.sheets.results import read_results
 from tracker.formats.standings_files import entries
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
@@ -35,7 +37,7 @@ def import_sheet(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
     try:
         if not content:
             raise Refusal("no-file", _("Choose a file that has results in it."))
-        sheet = read_results(content, dates)
+        sheet = read_results(content, Reading(Choices(dates=dates)))
         if request.POST.get("do") == "import":
             count = len(importing.import_sheet(visit.league, sheet, visit.by).new)
             done = ngettext("Imported %(count)d game.", "Imported %(count)d games.", count)

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from tracker.formats.roster import read_roster
+from tracker.formats.sheets.roster import read_roster
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
 from tracker.leagues.forms.people import AdjustmentForm, MemberForm, MergeForm, NewMemberForm

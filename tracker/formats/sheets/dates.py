@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from enum import StrEnum
 
 from tracker.rules.text import Refusal, _
@@ -59,6 +60,14 @@ def read_date(text: str, order: DateOrder | None) -> datetime.date:
         message = _("“%(text)s” is not a full date. Write it like 2026-03-25.", text=text[:_LONGEST_DATE])
         raise Refusal("invalid-date", message)
     return date
+
+
+def is_date(text: str) -> bool:
+    """Whether it is written as a full date, in either order. A bare number is not."""
+    for order in DateOrder:
+        with suppress(Refusal):
+            return not text.isdigit() and bool(read_date(text, order))
+    return False
 
 
 def _bare(text: str) -> str:

@@ -3,12 +3,14 @@ import zipfile
 from io import BytesIO
 
 import pytest
-from openpyxl import Workbook
 
+from tests.formats.sheets.samples import workbook
 from tests.leagues.oracle import rows_of
-from tracker.formats.dates import DateOrder
-from tracker.formats.results_sheet import read_results
-from tracker.formats.roster import read_roster
+from tracker.formats.sheets.dates import DateOrder
+from tracker.formats.sheets.layout import Choices
+from tracker.formats.sheets.reading import Reading
+from tracker.formats.sheets.results import read_results
+from tracker.formats.sheets.roster import read_roster
 from tracker.formats.spreadsheet import xlsx_bytes
 from tracker.rules.league.standings import compute_standings
 from tracker.rules.text import Refusal
@@ -17,18 +19,6 @@ HEADER = "game,player,objective points,surviving points\n"
 CLEAN = HEADER + "1,Zoë,9,120\n1,Blue,9,80\n1,Gold,4,0\n"
 RIGHT = [(1, "Zoë", 1, 7, 9, 120), (2, "Blue", 1, 4, 9, 80), (3, "Gold", 1, 1, 4, 0)]
 CELLS = [HEADER.strip().split(","), [1, "Zoë", 9.0, 120], ["1", "Blue", "9", 80], [1.0, "Gold", 4, None]]
-
-
-def workbook(**sheets):
-    book = Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    output = BytesIO()
-    book.save(output)
-    return output.getvalue()
 
 
 def zipped(name, content):
@@ -85,29 +75,31 @@ FAULTS = {
     "Row 3, column “player”.*Enter a name": CLEAN.replace("Blue", ""),
     "Row 3, column “player”.*at most 60": CLEAN.replace("Blue", "b" * 61),
     "Row 4, column “player”.*Blue is in this game twice": CLEAN.replace("Gold", " BLUE"),
-    "Row 3, column “game”.*missing": CLEAN.replace("1,Blue", ",Blue"),
+    "Row 4, column “game”.*missing": CLEAN.replace("1,Gold", ",Gold"),
     "Row 2, column “game”.*this one has 2. Check the rows with game “1”": CLEAN.replace("1,Gold,4,0", ""),
     "Row 2, column “game”.*this one has 5": CLEAN + "1,Jade,1,1\n1,Onyx,1,1",
     "add a round or date column": CLEAN + "1,Jade,1,1\n1,Onyx,1,1\n1,Teal,1,1",
-    "Row 3 has more cells": CLEAN.replace("Blue", "Smith, Jr"),
+    "Row 3: The row has more cells": CLEAN.replace("Blue", "Smith, Jr"),
     "Row 3 has a quotation mark": CLEAN.replace("Blue", '"Blue'),
     "Row 2, column “guest”.*“maybe”": "game,player,op,vp,guest\nbye,Red,,,maybe",
     "Row 2, column “primary”.*0 to 10": "game,player,primary,secondary,vp\n1,Red,11,0,0",
     "Row 2, column “op”.*add up to 5, not 6": "game,player,primary,secondary,op,vp\n1,Red,4,1,6,0",
     "no “objective points” column": "game,player,vp\n1,Red,4",
     "two columns called “op”": "game,player,op,op,vp\n1,Red,4,4,4",
-    "no header row": "",
+    "nothing in the sheet": "",
+    "no header row": "1,Red,9,120\n1,Blue,9,80",
     "Row 2, column “date”.*“03/04/2026” is ambiguous": dated("03/04/2026"),
     "Row 2, column “date”.*“03/04” is ambiguous": dated("03/04"),
     "Row 2, column “date”.*not a full date": dated("2026-02-30"),
     "larger than 5 MB": b"x" * (5 * 1024 * 1024 + 1),
     "more than 50,000 rows": HEADER + "bye,Red\n" * 50_001,
     "unpacks to more than": zipped("xl/workbook.xml", b" " * 41 * 1024 * 1024),
+    "OpenDocument or Numbers": zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
     "not an XLSX workbook": zipped("content.xml", "<a/>"),
     "it is damaged": workbook(Results=CELLS)[:-100],
     "old Excel file": b"\xd0\xcf\x11\xe0\xa1\xb1",
     "not a CSV or XLSX file": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0",
-    "“One” and “Two” both hold results": workbook(One=CELLS, Two=CELLS),
+    "“Two”. Row 2: This game is in the tab “One” too": workbook(One=CELLS, Two=CELLS),
 }
 
 
@@ -130,9 +122,9 @@ def test_dates_are_read_however_they_are_written(text):
 
 def test_an_ambiguous_date_is_settled_by_its_column_or_by_being_told():
     assert read_results(dated("03/04/2026", "25/04/2026")).outcomes[0].date == datetime.date(2026, 4, 3)
-    assert read_results(dated("03/04/2026"), DateOrder.MONTH_FIRST).outcomes[0].date == datetime.date(
-        2026, 3, 4
-    )
+    assert read_results(dated("03/04/2026"), Reading(Choices(dates=DateOrder.MONTH_FIRST))).outcomes[
+        0
+    ].date == datetime.date(2026, 3, 4)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +169,7 @@ def test_a_roster_can_be_a_workbook(rows):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"\n", "no names"), (b"Red;1\nBlue;2", "several columns"), (b"a\n" + b"b" * 61, "Row 2")],
+    [(b"\n", "no names"), (b"1;1\n2;2", "No column holds"), (b"a\n" + b"b" * 61, "Row 2")],
 )
 def test_a_bad_roster_is_refused(content, message):
     with pytest.raises(Refusal, match=message):

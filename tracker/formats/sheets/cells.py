@@ -1,0 +1,48 @@
+"""What one cell can say."""
+
+import re
+
+from tracker.formats.sheets.grid import refuse, shortened
+from tracker.rules.text import _
+
+BYE = "bye"
+# How people write that there is nothing to write.
+NOTHING = frozenset({"", "-", "--", "–", "—", "n/a", "N/A"})
+
+_YES = {"yes", "y", "true", "1", "x", "sí", "si", "ja", "oui", "verdadero", "wahr", "vrai", "✓", "✔"}
+_NO = {"no", "n", "false", "0", "nein", "non", "falso", "falsch", "faux", *NOTHING}
+_BYES = {BYE, "descanso", "descansa", "freilos", "spielfrei", "exempt"}
+_WHOLE_NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0*)?")
+_THOUSANDS = re.compile(r"[12][.,][0-9]{3}")
+
+
+def label(text: str) -> str:
+    """A game's or round's name, with a spreadsheet's `1.0` read as `1`."""
+    found = _WHOLE_NUMBER.fullmatch(text)
+    return str(int(found[1])) if found else text
+
+
+def is_number(text: str) -> bool:
+    return bool(_WHOLE_NUMBER.fullmatch(text))
+
+
+def is_bye(text: str) -> bool:
+    return text.casefold() in _BYES
+
+
+def flag(text: str) -> bool:
+    word = label(text).casefold()
+    if word not in _YES and word not in _NO:
+        raise refuse(_("“%(text)s” is neither yes nor no.", text=shortened(text)))
+    return word in _YES
+
+
+def whole_number(text: str) -> int:
+    if not text:
+        raise refuse(_("The number is missing."))
+    if _THOUSANDS.fullmatch(text):
+        raise refuse(_("“%(text)s” is ambiguous. Write the number with no separator.", text=text))
+    found = _WHOLE_NUMBER.fullmatch(text.replace("−", "-"))
+    if not found:
+        raise refuse(_("“%(text)s” is not a whole number.", text=shortened(text)))
+    return int(found[1])

@@ -1,0 +1,110 @@
+"""A file's tabs, as numbered rows of tidy text."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from tracker.formats.spreadsheet import unguard_formula
+from tracker.rules.names import tidy
+from tracker.rules.text import Refusal, Text, _
+
+MAX_BYTES = 5 * 1024 * 1024
+MAX_ROWS = 50_000
+MAX_COLUMNS = 128
+# How far down a header may be, below titles and notes.
+HEADER_SEARCH_ROWS = 30
+
+_QUOTED_LENGTH = 60
+
+
+class Unsplittable(Refusal):
+    pass
+
+
+class Row(NamedTuple):
+    """`number` is the one that a spreadsheet shows. Empty cells at the end are left off."""
+
+    number: int
+    cells: list[str]
+
+    def at(self, position: int) -> str:
+        return self.cells[position] if position < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass(eq=False)
+class Tab:
+    """A workbook's tab, or text split one way. Only a tab that is used is read past its top."""
+
+    source: Callable[[], Iterable[Iterable[str]]]
+    title: str = ""
+    index: int = 0
+    hidden: bool = False
+    active: bool = True
+    # By row number, the positions of formulas that have no value. Known once the rows have been read.
+    uncalculated: dict[int, set[int]] = field(default_factory=dict)
+
+    @cached_property
+    def top(self) -> list[Row]:
+        rows: list[Row] = []
+        # Text split at the wrong delimiter can look broken. If this one is right, `rows` will say so.
+        with suppress(Unsplittable):
+            rows.extend(islice(self._filled(), HEADER_SEARCH_ROWS))
+        return rows
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        rows = list(islice(self._filled(), MAX_ROWS + HEADER_SEARCH_ROWS + 1))
+        if len(rows) > MAX_ROWS + HEADER_SEARCH_ROWS:
+            raise too_many_rows()
+        return rows
+
+    def _filled(self) -> Iterator[Row]:
+        for number, raw in enumerate(self.source(), 1):
+            cells = [clean_cell(cell) if cell else "" for cell in islice(raw, MAX_COLUMNS)]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield Row(number, cells)
+
+
+def refuse(message: Text) -> Refusal:
+    return Refusal("invalid-sheet", message, field="file")
+
+
+def too_many_rows() -> Refusal:
+    return refuse(_("The sheet has more than 50,000 rows."))
+
+
+def never_calculated(row: Row, position: int) -> Text:
+    return _(
+        "The formula in %(cell)s was never calculated. Open the file in a spreadsheet and save it.",
+        cell=f"{column_letter(position)}{row.number}",
+    )
+
+
+def clean_cell(text: str) -> str:
+    plain = text.isascii() and text.isprintable()
+    return unguard_formula(" ".join(text.split()) if plain else tidy(text))
+
+
+def column_letter(position: int) -> str:
+    lap, letter = divmod(position, len(ascii_uppercase))
+    return (ascii_uppercase[lap - 1] if lap else "") + ascii_uppercase[letter]
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _QUOTED_LENGTH else f"{text[:_QUOTED_LENGTH]}…"
+
+
+def quoted(texts: Iterable[str], most: int = 20) -> str:
+    """For a message: “one”, “two”, …"""
+    listed = [f"“{shortened(text)}”" for text in islice(texts, most + 1)]
+    return ", ".join(listed[:most] + ["…"] * (len(listed) > most))

@@ -1,0 +1,140 @@
+"""The account of one reading: what was taken for what, what was passed over, and what is wrong."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from tracker.formats.sheets.grid import MAX_COLUMNS, Row, column_letter, quoted, shortened
+from tracker.formats.sheets.headings import DERIVED, heading_key
+from tracker.formats.sheets.layout import Choices, Layout
+from tracker.rules.league.season import Entrant
+from tracker.rules.text import Refusal, Text, _
+
+MOST_LISTED = 20
+# Why a row is passed over, where nobody could have wanted it read.
+TITLE, DIVIDER, HEADINGS_AGAIN = _("a title"), _("a divider"), _("repeated headings")
+TOTAL_ROW, REMARK = _("a total"), _("a remark")
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A `routine` one cannot change the standings, so a page may fold it away."""
+
+    message: Text
+    routine: bool = False
+    code: str = ""
+
+
+@dataclass(slots=True)
+class Reading:
+    """A reader fills this in as it goes, so it can be shown after a refusal too."""
+
+    choices: Choices = field(default_factory=Choices)
+    is_text: bool = True
+    # One for each tab that is not empty, used or not.
+    layouts: list[Layout] = field(default_factory=list)
+    # With their surnames, which a name has only where it needs one.
+    full_names: dict[Entrant, str] = field(default_factory=dict)
+    _notes: list[Note] = field(default_factory=list)
+    _passed: dict[tuple[Layout, Text], list[Row]] = field(default_factory=lambda: defaultdict(list))
+    # By tab and row, then by position.
+    _faults: dict[tuple[int, int], dict[int | None, Refusal]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+
+    @property
+    def used(self) -> list[Layout]:
+        return [layout for layout in self.layouts if layout.used]
+
+    @property
+    def notes(self) -> list[Note]:
+        notes = list(self._notes)
+        for (layout, why), rows in self._passed.items():
+            numbers = list(dict.fromkeys(str(row.number) for row in rows))
+            values = {
+                "why": why,
+                "rows": ", ".join(numbers[:MOST_LISTED] + ["…"] * (len(numbers) > MOST_LISTED)),
+                "text": shortened(", ".join(rows[0].filled)),
+            }
+            one = _("Row %(rows)s was passed over as %(why)s: “%(text)s”.", **values)
+            many = _("Rows %(rows)s were passed over as %(why)s, starting with “%(text)s”.", **values)
+            message = self.within(layout, many if len(numbers) > 1 else one)
+            notes.append(Note(message, routine=why in (TITLE, DIVIDER, HEADINGS_AGAIN)))
+        return notes
+
+    @property
+    def faults(self) -> list[Refusal]:
+        """Those of the first twenty bad rows, and how many rows that leaves out."""
+        places = sorted(self._faults)
+        listed = [fault for place in places[:MOST_LISTED] for fault in self._faults[place].values()]
+        if more := len(places[MOST_LISTED:]):
+            listed.append(Refusal("invalid-sheet", _("More rows with faults: %(count)d.", count=more)))
+        return listed
+
+    def start_again(self, choices: Choices) -> None:
+        self.choices = choices
+        for account in (self._notes, self._passed, self._faults, self.full_names):
+            account.clear()
+
+    def note(self, message: Text, *, routine: bool = False, code: str = "") -> None:
+        self._notes.append(Note(message, routine, code))
+
+    def note_each(self, messages: list[Text], code: str = "") -> None:
+        for message in messages[:MOST_LISTED]:
+            self.note(message, code=code)
+        if more := len(messages[MOST_LISTED:]):
+            self.note(_("More notes like the last: %(count)d.", count=more), code=code)
+
+    def pass_over(self, layout: Layout, row: Row, why: Text) -> None:
+        self._passed[layout, why].append(row)
+
+    def fault(self, layout: Layout, row: Row, position: int | None, cause: Text, code: str = "") -> None:
+        if position is not None:
+            cause = _(
+                "Row %(row)d, column “%(column)s”: %(cause)s",
+                row=row.number,
+                column=layout.name(position),
+                cause=cause,
+            )
+        elif row.number:
+            cause = _("Row %(row)d: %(cause)s", row=row.number, cause=cause)
+        # The first fault of a cell is its cause, and a row with too many cells has no other.
+        faults = self._faults[layout.tab.index, row.number]
+        if None not in faults:
+            faults.setdefault(position, Refusal(code or "invalid-sheet", self.within(layout, cause)))
+
+    def within(self, layout: Layout, message: Text) -> Text:
+        if len(self.layouts) < 2:
+            return message
+        return _("Tab “%(tab)s”. %(message)s", tab=layout.tab.title, message=message)
+
+    def check(self) -> None:
+        """Raise every fault so far as one refusal, a line each, with the headings that were found."""
+        if faults := self.faults:
+            lines = [str(fault) for fault in faults]
+            for layout in {
+                layout.key: layout for layout in reversed(self.used) if layout.header.cells
+            }.values():
+                found = _("Headings found: %(headings)s.", headings=quoted(layout.header.filled))
+                lines.append(str(self.within(layout, found)))
+            raise Refusal(faults[0].code, Text.verbatim("\n".join(lines)), field="file")
+
+    def note_unused(self) -> None:
+        """The tabs and the columns that were not read."""
+        for layout in self.layouts:
+            if not layout.used:
+                hidden = _("The hidden tab “%(tab)s” was passed over.", tab=layout.tab.title)
+                shown = _("The tab “%(tab)s” was passed over.", tab=layout.tab.title)
+                self.note(hidden if layout.tab.hidden else shown)
+        names: dict[str, None] = {}
+        for layout in self.used:
+            body = [row for row in layout.tab.rows if row.number > layout.header.number]
+            for position in layout.positions(None):
+                derived = heading_key(layout.header.at(position)) in DERIVED
+                if not derived and any(row.at(position) for row in body):
+                    names[layout.name(position)] = None
+            if len(layout.meanings) == MAX_COLUMNS:
+                self.note(_("Columns after %(last)s were not read.", last=column_letter(MAX_COLUMNS - 1)))
+        if names:
+            one = _("The column %(names)s was passed over.", names=quoted(names))
+            many = _("The columns %(names)s were passed over.", names=quoted(names))
+            self.note(many if len(names) > 1 else one)

@@ -1,0 +1,218 @@
+"""Reading a results sheet into a season."""
+
+import datetime
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+from tracker.formats.sheets.cells import NOTHING, flag, label, whole_number
+from tracker.formats.sheets.entries import Entry, read_entries
+from tracker.formats.sheets.games import Game, gather
+from tracker.formats.sheets.grid import MAX_ROWS, quoted, refuse, shortened, too_many_rows
+from tracker.formats.sheets.headings import NAMING_GAME, NAMING_NIGHT, Column
+from tracker.formats.sheets.people import identify
+from tracker.formats.sheets.reading import Reading
+from tracker.formats.sheets.results_layout import doubtful_columns, find_results, note_guesses
+from tracker.formats.sheets.sections import round_number, section
+from tracker.rules.league.season import (
+    Entrant,
+    Line,
+    Outcome,
+    Season,
+    check_objective_points,
+    check_surviving_points,
+    check_table,
+)
+from tracker.rules.missions import PRIMARIES
+from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.names import MAX_NAME_LENGTH
+from tracker.rules.ranking import Finish
+from tracker.rules.setup import MAX_PLAYERS
+from tracker.rules.text import Refusal, Text, _
+
+_PARTS = (Column.PRIMARY, Column.SECONDARY)
+
+
+def read_results(
+    content: bytes, reading: Reading | None = None, today: datetime.date | None = None
+) -> Season:
+    """The whole season, or a Refusal that names the bad rows. `reading` brings choices and takes notes."""
+    reading = reading or Reading()
+    season = _read(content, reading)
+    doubtful = {(layout.key, at): None for layout in reading.used for at in doubtful_columns(layout)}
+    if reading.faults and doubtful:
+        # A sheet that is whole without a column is not refused over a guess at what that column means.
+        plainer = replace(reading.choices, meanings={**doubtful, **reading.choices.meanings})
+        if _read(content, trial := Reading(plainer)) and not trial.faults:
+            cause = reading.faults[0].message
+            reading.start_again(plainer)
+            reading.note(_("A column could not be read, and was left out. %(cause)s", cause=cause))
+            season = _read(content, reading)
+    reading.check()
+    note_guesses(reading)
+    reading.note_unused()
+    _note_doubts(season, reading, today or datetime.date.today())
+    return season
+
+
+def _read(content: bytes, reading: Reading) -> Season:
+    find_results(content, reading)
+    if reading.faults:
+        return Season((), ())
+    entries: list[Entry] = []
+    for layout in reading.used:
+        entries += read_entries(layout, reading)
+        if len(entries) > MAX_ROWS:
+            raise too_many_rows()
+    games = gather(entries, reading)
+    playing = sorted((entry for game in games for entry in game.entries), key=_place)
+    people = dict(zip(map(id, playing), identify(playing, reading), strict=True))
+    outcomes = [_outcome(game, [people[id(entry)] for entry in game.entries], reading) for game in games]
+    _check_copies(games, outcomes, reading)
+    if all(outcome.date for outcome in outcomes):
+        outcomes.sort(key=lambda outcome: (outcome.date, len(outcome.round), outcome.round))
+    return Season(tuple(dict.fromkeys(people.values())), tuple(outcomes))
+
+
+def _place(entry: Entry) -> tuple[int, int]:
+    return entry.layout.tab.index, entry.row.number
+
+
+def _outcome(game: Game, people: list[Entrant], reading: Reading) -> Outcome:
+    lines = tuple(
+        Line(
+            person,
+            Finish(0) if game.bye else _finish(entry, reading),
+            entry.text(Column.ARMY)[:MAX_NAME_LENGTH],
+        )
+        for entry, person in zip(game.entries, people, strict=True)
+    )
+    if not game.bye:
+        _check_players(game, people, reading)
+    mission = next(filter(None, (entry.text(Column.MISSION) for entry in game.entries)), "")
+    slug = "-".join(mission.casefold().split())
+    return Outcome(
+        lines, game.table, game.round, game.date, slug if slug in PRIMARIES else mission[:MAX_NAME_LENGTH]
+    )
+
+
+def _finish(entry: Entry, reading: Reading) -> Finish:
+    return Finish(
+        _objective_points(entry, reading),
+        entry.read(Column.SURVIVING_POINTS, _surviving_points, reading) or 0,
+        entry.read(Column.CONCEDED, flag, reading) or False,
+    )
+
+
+def _surviving_points(text: str) -> int:
+    return 0 if text in NOTHING else check_surviving_points(whole_number(text))
+
+
+def _objective_points(entry: Entry, reading: Reading) -> int:
+    parts = [entry.text(column) for column in _PARTS]
+    has_parts = all(column in entry.positions for column in _PARTS)
+    has_total = Column.OBJECTIVE_POINTS in entry.positions
+    if has_parts and not entry.text(Column.OBJECTIVE_POINTS) and (any(parts) or not has_total):
+        given = parts[1] not in NOTHING
+        primary = entry.read(Column.PRIMARY, partial(_part, MAX_PRIMARY), reading)
+        secondary = entry.read(Column.SECONDARY, partial(_part, MAX_SECONDARY), reading) if given else 0
+        return (primary or 0) + (secondary or 0)
+    return entry.read(Column.OBJECTIVE_POINTS, partial(_total, parts), reading) or 0
+
+
+def _total(parts: list[str], text: str) -> int:
+    total = check_objective_points(whole_number(text))
+    # Beside a total, these two columns may instead hold the missions' names.
+    numbers = [
+        int(part)
+        for part in map(label, filter(None, parts))
+        if part.isascii() and part.isdigit() and len(part) < 9
+    ]
+    if len(numbers) == len(parts) and sum(numbers) != total:
+        raise refuse(
+            _("Primary and secondary add up to %(sum)d, not %(total)d.", sum=sum(numbers), total=total)
+        )
+    return total
+
+
+def _part(most: int, text: str) -> int:
+    points = whole_number(text)
+    if not 0 <= points <= most:
+        raise refuse(_("These points run from 0 to %(most)d, not %(points)d.", most=most, points=points))
+    return points
+
+
+def _check_players(game: Game, people: list[Entrant], reading: Reading) -> None:
+    first = game.entries[0]
+    row_per_player = len(first.layout.positions(Column.PLAYER)) == 1
+    column = next((column for column in NAMING_GAME if column in first.positions), Column.GAME)
+    if row_per_player and not game.table and column in first.positions:
+        first.fault(column, _("The game is missing."), reading)
+        return
+    try:
+        check_table([person.name or str(index) for index, person in enumerate(people)])
+    except Refusal as refusal:
+        crowded = len(people) > MAX_PLAYERS + 1
+        if refusal.field and not crowded:
+            game.entries[int(refusal.field)].fault(Column.PLAYER, refusal.message, reading)
+            return
+        cause = _("A game needs 3 or 4 players; this one has %(count)d.", count=len(people))
+        # A slip in a round or date splits a game, so the message shows all that tells games apart.
+        cells = [(each, first.text(each)) for each in (*NAMING_GAME, *NAMING_NIGHT) if each in first.values]
+        if row_per_player and cells:
+            which = ", ".join(f"{each} “{shortened(text)}”" for each, text in cells)
+            cause = _("%(cause)s Check the rows with %(which)s.", cause=cause, which=which)
+        if row_per_player and crowded and not game.table:
+            cause = _("%(cause)s To say who played whom, add a table column.", cause=cause)
+        elif row_per_player and crowded and not game.round and not game.date:
+            cause = _("%(cause)s If table numbers repeat, add a round or date column.", cause=cause)
+        first.fault(column, cause, reading)
+
+
+def _check_copies(games: list[Game], outcomes: list[Outcome], reading: Reading) -> None:
+    """A tab of all the games, beside the tabs that it gathers, would count each twice."""
+    seen: dict[object, Game] = {}
+    pairs: dict[object, None] = {}
+    for game, outcome in zip(games, outcomes, strict=True) if len(reading.used) > 1 else ():
+        figures = frozenset((line.entrant, line.finish) for line in outcome.lines)
+        night = game.entries[0].text(Column.ROUND) or section(game.layout.tab.title).get(Column.ROUND, "")
+        other = seen.setdefault((round_number(night) or night, game.date, figures), game)
+        if other.layout is not game.layout and not game.bye and (other.layout, game.layout) not in pairs:
+            pairs[other.layout, game.layout] = None
+            cause = _("This game is in the tab “%(tab)s” too. Leave one out.", tab=other.layout.tab.title)
+            reading.fault(game.layout, game.entries[0].row, None, cause, "columns")
+
+
+def _note_doubts(season: Season, reading: Reading, today: datetime.date) -> None:
+    """What can be right, and is counted, but is more often a slip."""
+    counts = Counter(
+        (outcome.round, outcome.date, line.entrant)
+        for outcome in season.outcomes
+        if outcome.round
+        for line in outcome.lines
+    )
+    twice: list[Text] = [
+        _("%(name)s is in round %(round)s more than once.", name=person.name, round=shortened(night))
+        for (night, _date, person), count in counts.items()
+        if count > 1
+    ]
+    reading.note_each(twice, code="twice")
+    if ahead := sorted(
+        {outcome.date for outcome in season.outcomes if outcome.date and outcome.date > today}
+    ):
+        reading.note(_("The date %(dates)s is in the future.", dates=quoted(map(str, ahead))))
+    zeros: list[Text] = [
+        _(
+            "Everyone has 0 in %(where)s, which counts as a draw. Leave it out if it has not been played.",
+            where=_where(outcome),
+        )
+        for outcome in season.outcomes
+        if not outcome.is_bye and all(line.finish == Finish(0) for line in outcome.lines)
+    ]
+    reading.note_each(list(dict.fromkeys(zeros)))
+
+
+def _where(outcome: Outcome) -> Text:
+    if outcome.round:
+        return _("a game of round %(round)s", round=shortened(outcome.round))
+    return _("the game of %(names)s", names=", ".join(line.entrant.name for line in outcome.lines))

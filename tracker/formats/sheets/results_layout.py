@@ -1,0 +1,197 @@
+"""Finding the tabs, headings and columns that hold results."""
+
+from collections import Counter
+from enum import IntEnum
+
+from tracker.formats.sheets.cells import NOTHING, is_bye, is_number
+from tracker.formats.sheets.files import open_file
+from tracker.formats.sheets.grid import MAX_COLUMNS, Row, Tab, refuse
+from tracker.formats.sheets.headings import (
+    ANY_POINTS,
+    DERIVED,
+    NAMING_GAME,
+    NAMING_NIGHT,
+    SEASON_TOTALS,
+    SHARED,
+    TOTAL,
+    Column,
+    Meanings,
+    heading,
+    heading_key,
+    meanings_of,
+)
+from tracker.formats.sheets.layout import NO_HEADER, Choices, Layout, chosen_header
+from tracker.formats.sheets.reading import Reading
+from tracker.formats.sheets.sections import section
+from tracker.formats.sheets.text import score_list, tables_in
+from tracker.rules.setup import MIN_PLAYERS
+from tracker.rules.text import Text, _
+
+_NOT_PLAYERS = (*TOTAL, *DERIVED)
+
+
+class Fit(IntEnum):
+    """How surely columns hold results. Only the tabs that fit best are read: the rest may be summaries."""
+
+    NONE = 0
+    LOOSE = 1
+    GAMES = 2
+
+
+def find_results(content: bytes, reading: Reading) -> None:
+    """Fill in `reading.layouts`. A layout that is used and cannot be read is a fault."""
+    opened, choices = open_file(content, reading), reading.choices
+    found = (
+        [_text_layout(opened, choices)] if isinstance(opened, str) else [_layout(t, choices) for t in opened]
+    )
+    reading.layouts = [layout.choose(choices) for layout in found if layout.tab.top]
+    if not reading.layouts:
+        raise refuse(_("There is nothing in the sheet."))
+    if choices.tabs is None:
+        used = _likeliest([layout for layout in reading.layouts if not layout.tab.hidden] or reading.layouts)
+    else:
+        used = [layout for layout in reading.layouts if layout.tab.index in choices.tabs]
+    if not used:
+        raise refuse(_("Choose a tab to read."))
+    for layout in reading.layouts:
+        layout.used = layout in used
+        if layout.used and (lack := _lack(layout)):
+            reading.fault(layout, NO_HEADER, None, lack, "columns")
+
+
+def _likeliest(layouts: list[Layout]) -> list[Layout]:
+    if games := [layout for layout in layouts if _fit(layout.meanings) is Fit.GAMES]:
+        # Beside a tab of Objective Points, a tab of bare “points” more likely holds league points.
+        return [layout for layout in games if not _has_any_points(layout)] or games
+    loose = [layout for layout in layouts if _fit(layout.meanings) and not _lack(layout)]
+    return loose or [max(layouts, key=lambda layout: _promise(layout.meanings))]
+
+
+def _has_any_points(layout: Layout) -> bool:
+    return any(heading_key(layout.name(at)) in ANY_POINTS for at in layout.positions(Column.OBJECTIVE_POINTS))
+
+
+def note_guesses(reading: Reading) -> None:
+    notes: dict[Text, None] = {}
+    for layout in reading.used:
+        for position in layout.positions(Column.OBJECTIVE_POINTS)[:1]:
+            name = layout.name(position)
+            if layout.guessed[position] and (_has_any_points(layout) or not layout.header.cells):
+                notes[_("The column “%(name)s” was taken for Objective Points.", name=name)] = None
+        if layout.has(Column.SCORES):
+            notes[_("Each column was taken for a player, and its figures for Objective Points.")] = None
+        if not layout.has(Column.SURVIVING_POINTS):
+            notes[reading.within(layout, _("No column holds surviving points, so they count as 0."))] = None
+    reading.note_each(list(notes))
+
+
+def doubtful_columns(layout: Layout) -> list[int]:
+    """Columns that were only likely, in a tab whose certain headings are enough without them."""
+    found = [heading(layout.header.at(position)) for position in range(len(layout.meanings))]
+    certain = [each.column if each and each.certain else None for each in found]
+    if (
+        _fit(certain) < Fit.GAMES
+        or Column.SURVIVING_POINTS not in certain
+        or layout.meanings != layout.guessed
+    ):
+        return []
+    return [position for position, meaning in enumerate(layout.meanings) if meaning and not certain[position]]
+
+
+def _text_layout(text: str, choices: Choices) -> Layout:
+    def promise(tab: Tab) -> tuple[object, ...]:
+        widths = Counter(len(row.cells) for row in tab.top if len(row.filled) > 1)
+        return _promise(_layout(tab, Choices()).guessed), max(widths.values(), default=0)
+
+    best, listed = max(tables_in(text), key=promise), score_list(text)
+    scored = sum(is_number(row.at(1)) for row in listed.top)
+    if scored >= MIN_PLAYERS and not _fit(_layout(best, Choices()).guessed):
+        figures: Meanings = [Column.PLAYER, Column.OBJECTIVE_POINTS, Column.SURVIVING_POINTS]
+        return Layout(listed, NO_HEADER, figures[: max(len(row.cells) for row in listed.top)])
+    return _layout(best, choices)
+
+
+def _layout(tab: Tab, choices: Choices) -> Layout:
+    header = chosen_header(tab, choices)
+    if header is None:
+        header = max(tab.top, key=lambda row: _promise(_guess(tab, row)), default=NO_HEADER)
+        if _promise(_guess(tab, header)) < (Fit.NONE, 2):
+            header = _unknown_header(tab)
+    return Layout(tab, header, _guess(tab, header))
+
+
+def _unknown_header(tab: Tab) -> Row:
+    """The first row as wide as the table, unless it has figures in it."""
+    widths = Counter(len(row.filled) for row in tab.top if len(row.filled) > 1)
+    usual = widths.most_common(1)[0][0] if widths else 1
+    first = next((row for row in tab.top if len(row.filled) >= usual), NO_HEADER)
+    return NO_HEADER if usual == 1 or any(map(is_number, first.cells)) else first
+
+
+def _guess(tab: Tab, header: Row) -> Meanings:
+    meanings = meanings_of(header.cells)
+    if not any(meanings) or not set(meanings) <= {None, *SHARED}:
+        return meanings
+    others = [
+        position
+        for position, cell in enumerate(header.cells)
+        if cell and not heading(cell) and heading_key(cell) not in _NOT_PLAYERS and not is_number(cell)
+    ]
+    below = [row for row in tab.top if row.number > header.number and row.cells != header.cells]
+    scores = [at for at in others if _holds_scores([row.at(at) for row in below])]
+    # One column of words can be remarks, but not if it comes first: then it is the players' names.
+    if len(scores) >= MIN_PLAYERS and others[: len(scores)] == scores:
+        return [Column.SCORES if at in scores else meaning for at, meaning in enumerate(meanings)]
+    return meanings
+
+
+def _holds_scores(cells: list[str]) -> bool:
+    said = [cell for cell in cells if cell not in NOTHING]
+    return sum(cell[0].isdigit() or is_bye(cell) for cell in said) * 2 >= len(said)
+
+
+def _fit(meanings: Meanings) -> Fit:
+    columns = set(meanings)
+    points = Column.OBJECTIVE_POINTS in columns or {Column.PRIMARY, Column.SECONDARY} <= columns
+    if not points or Column.PLAYER not in columns:
+        return Fit.LOOSE if Column.SCORES in columns else Fit.NONE
+    return Fit.GAMES if columns & set(NAMING_GAME) or meanings.count(Column.PLAYER) > 2 else Fit.LOOSE
+
+
+def _promise(meanings: Meanings) -> tuple[Fit, int]:
+    fit = _fit(meanings)
+    return fit, 0 if fit is Fit.GAMES else len(set(meanings) - {None})
+
+
+def _lack(layout: Layout) -> Text | None:
+    """Why the columns, as they are taken, cannot give games."""
+    counts, cells = Counter(filter(None, layout.meanings)), layout.header.cells
+    players = counts[Column.PLAYER]
+    by_night = sum(bool(section(cell).keys() & NAMING_NIGHT) for cell in cells) > 1
+    totalled = by_night or any(heading_key(cell) in SEASON_TOTALS for cell in cells)
+    if totalled and players == 1 and not layout.has(*NAMING_GAME, Column.ROUND):
+        return _("The sheet holds each player's totals, not who played whom. Each game's results are needed.")
+    above = [row for row in layout.tab.top if row.number < layout.header.number]
+    if players > 1 and any(sum(bool(section(cell)) for cell in row.cells) >= players for row in above):
+        return _("The tables stand side by side. Put them one under another.")
+    if counts[Column.SCORES] and (players or len(layout.meanings) == MAX_COLUMNS):
+        return _("A sheet with a column for each player can have 127 columns, and no column of names.")
+    if not players and not counts[Column.SCORES]:
+        if not cells:
+            return _("The sheet has no header row. It needs: game, player, objective points.")
+        return _("No heading says which column is the “player” column.")
+    if not _fit(layout.meanings):
+        return _("There is no “objective points” column.")
+    if players == 2 and len({heading_key(layout.name(at)) for at in layout.positions(Column.PLAYER)}) == 2:
+        return _("Each row has two players, and a game needs 3 or 4.")
+    for column, count in counts.items():
+        if column is not Column.SCORES and count != (players if players > 2 and column not in SHARED else 1):
+            if players > 2 and column not in SHARED:
+                values = {"players": players, "count": count, "column": column}
+                return _("%(players)d columns hold players, but %(count)d hold “%(column)s”.", **values)
+            one, other = (layout.name(position) for position in layout.positions(column)[:2])
+            if heading_key(one) == heading_key(other):
+                return _("There are two columns called “%(name)s”.", name=one)
+            names = {"one": one, "other": other, "column": column}
+            return _("“%(one)s” and “%(other)s” cannot both be the “%(column)s” column.", **names)
+    return None

@@ -1,0 +1,171 @@
+"""Reading a roster, from a list of names or from a sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tracker.formats.sheets.cells import NOTHING, is_number
+from tracker.formats.sheets.entries import Entry
+from tracker.formats.sheets.files import open_file
+from tracker.formats.sheets.grid import (
+    MAX_ROWS,
+    Row,
+    Tab,
+    never_calculated,
+    quoted,
+    refuse,
+    shortened,
+    too_many_rows,
+)
+from tracker.formats.sheets.headings import TOTAL, Column, Meanings, heading, heading_key, meanings_of
+from tracker.formats.sheets.layout import NO_HEADER, Choices, Layout, chosen_header
+from tracker.formats.sheets.people import identify
+from tracker.formats.sheets.reading import DIVIDER, HEADINGS_AGAIN, REMARK, TITLE, TOTAL_ROW, Reading
+from tracker.formats.sheets.text import LIST_MARK, QUOTED, one_cell_a_line, split_at, tables_in
+from tracker.rules.league.season import Entrant
+from tracker.rules.setup import MIN_PLAYERS
+from tracker.rules.text import _
+
+ROSTER_COLUMNS = (Column.PLAYER, Column.SURNAME, Column.GUEST, Column.DROPPED)
+
+_ADDRESS = re.compile(r"[<(]?[^\s@,;<(]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+[>)]?")
+_RULE = re.compile(r"[-–—=_:+─━]{3,}")
+# "Smith, Jr" is a name, so a comma marks a column only if no space follows it.
+_SEPARATORS = {"\t": r"\t", ";": r";(?! )", ",": r",(?! )", "|": r"^\|.*\|$"}
+
+
+def read_roster(content: bytes, reading: Reading | None = None) -> list[Entrant]:
+    """Each person once, in the file's order and first spelling. `reading` brings choices and takes notes."""
+    reading = reading or Reading()
+    _find_roster(content, reading)
+    reading.check()
+    entries = [entry for layout in reading.used for entry in _entries(layout, reading)]
+    if len(entries) > MAX_ROWS:
+        raise too_many_rows()
+    people = Counter(identify(entries, reading))
+    reading.check()
+    if not people:
+        raise refuse(_("The roster has no names."))
+    reading.note_unused()
+    if repeated := [person.name for person, count in people.items() if count > 1]:
+        reading.note(_("Listed more than once, and counted once: %(names)s.", names=quoted(repeated)))
+    return list(people)
+
+
+def _find_roster(content: bytes, reading: Reading) -> None:
+    opened, choices = open_file(content, reading), reading.choices
+    tabs = [_split(opened)] if isinstance(opened, str) else opened
+    reading.layouts = [_layout(tab, choices).choose(choices) for tab in tabs if tab.top]
+    # The tab that was open when the workbook was saved, unless only another is headed like a roster.
+    likeliest = sorted(
+        reading.layouts, key=lambda each: (each.tab.hidden, not _header(each.tab).cells, not each.tab.active)
+    )
+    for layout in reading.layouts:
+        layout.used = layout is likeliest[0] if choices.tabs is None else layout.tab.index in choices.tabs
+        counts = Counter(filter(None, layout.meanings))
+        if layout.used and not counts[Column.PLAYER]:
+            reading.fault(layout, NO_HEADER, None, _("No column holds the players' names."), "columns")
+        elif layout.used and max(counts.values()) > 1:
+            cause = _("There are two “%(column)s” columns.", column=counts.most_common(1)[0][0])
+            reading.fault(layout, NO_HEADER, None, cause, "columns")
+
+
+def _split(text: str) -> Tab:
+    lines = one_cell_a_line(text)
+    for tab in tables_in(text):
+        if len(_header(tab).cells) > 1:
+            return tab
+    bare = [QUOTED.sub("x", line).strip(" ") for line in text.splitlines()[:200] if line.strip(" ,;\t")]
+    if (
+        len(bare) == 1
+        and len(names := re.split("[,;\t]", lines.top[0].cells[0] if lines.top else "")) >= MIN_PLAYERS
+    ):
+        return Tab(lambda: ([name] for name in names))
+    if _header(lines).cells or _is_list(lines.top):
+        return lines
+    for delimiter, mark in _SEPARATORS.items():
+        inside = sum(bool(re.search(mark, line.strip(",;\t"))) for line in bare)
+        anywhere = sum(bool(re.search(mark, line)) for line in bare)
+        everywhere = delimiter == ";" and all(";" in line.strip(";") for line in bare)
+        if everywhere or (inside and (anywhere > 1 or len(bare) <= 2)):
+            return split_at(text, delimiter)
+    return lines
+
+
+def _header(tab: Tab) -> Row:
+    """A title such as "Players" can stand above the real header, which has more columns."""
+    candidates = [
+        row
+        for index, row in enumerate(tab.top)
+        for found in map(heading, row.cells)
+        if found and found.column is Column.PLAYER and not found.seat
+        # Further down a list, a word that is only likely to be a heading is more likely someone's name.
+        if found.certain or index < 2 or len(row.filled) > 1
+    ]
+    return max(candidates, key=lambda row: len(row.cells) > 1, default=NO_HEADER)
+
+
+def _layout(tab: Tab, choices: Choices) -> Layout:
+    header = chosen_header(tab, choices)
+    if header is None:
+        header = _header(tab)
+        first = next((row for row in tab.top if len(row.filled) > 1), NO_HEADER)
+        if not header.cells and any(meanings_of(first.cells)):
+            header = first
+    meanings: Meanings = [each if each in ROSTER_COLUMNS else None for each in meanings_of(header.cells)]
+    layout = Layout(tab, header, meanings)
+    if Column.PLAYER not in meanings:
+        for position in range(len(layout.guessed)):
+            cells = [row.at(position) for row in layout.first_rows if row.at(position)]
+            names = sum(not is_number(cell.rstrip(")")) and not _ADDRESS.fullmatch(cell) for cell in cells)
+            lone = len(layout.guessed) == 1
+            if cells and (lone or names * 2 > len(layout.first_rows)) and not heading(header.at(position)):
+                layout.guessed[position] = Column.PLAYER
+                break
+    return layout
+
+
+def _is_list(rows: list[Row]) -> bool:
+    """Whether it is numbered or bulleted."""
+    marked = sum(bool(LIST_MARK.match(row.filled[0])) for row in rows)
+    return marked > 1 and marked * 2 >= len(rows)
+
+
+def _entries(layout: Layout, reading: Reading) -> Iterator[Entry]:
+    positions = {column: at for column in ROSTER_COLUMNS for at in layout.positions(column)}
+    header, at = layout.header, positions[Column.PLAYER]
+    rows = [row for row in layout.tab.rows if row.number != header.number]
+    listed = _is_list([Row(row.number, [row.at(at)]) for row in layout.first_rows if row.at(at)])
+    for number, blanks in layout.tab.uncalculated.items():
+        for position in sorted(blanks & set(positions.values())):
+            reading.fault(layout, Row(number, []), position, never_calculated(Row(number, []), position))
+    for row in rows:
+        name = row.at(at)
+        mark = LIST_MARK.match(name) if listed else None
+        name = name[mark.end() :] if mark else name
+        if "@" in name and (bare := _ADDRESS.sub("", name).strip(" ,;:-–")) not in ("", name):
+            reading.note(
+                _("The e-mail address beside %(name)s was left out.", name=shortened(bare)), routine=True
+            )
+            name = bare
+        if row.number < header.number or (row is rows[0] and not header.cells and name.endswith((":", "?"))):
+            reading.pass_over(layout, row, TITLE)
+        elif row.cells == header.cells:
+            reading.pass_over(layout, row, HEADINGS_AGAIN)
+        elif all(map(_RULE.fullmatch, row.filled)):
+            reading.pass_over(layout, row, DIVIDER)
+        elif row is rows[-1] and _is_total(row, name, header):
+            reading.pass_over(layout, row, TOTAL_ROW)
+        elif listed and name and not mark:
+            reading.pass_over(layout, row, REMARK)
+        elif name not in NOTHING or (name and layout.is_export):
+            values = {column: row.at(position) for column, position in positions.items()}
+            yield Entry(layout, row, positions, values | {Column.PLAYER: name})
+        elif len(row.filled) > 1:
+            reading.pass_over(layout, row, _("having no name"))
+
+
+def _is_total(row: Row, name: str, header: Row) -> bool:
+    """A player can be called Total. In a ranked list, such as the site's standings, they have a rank."""
+    word = heading_key(row.filled[0]).rstrip("0123456789")
+    return word in TOTAL and (len(row.filled) > 1 or heading_key(name) != word or len(header.cells) > 1)

@@ -1,0 +1,123 @@
+"""A text file or a paste, and the ways in which its lines can be split into cells."""
+
+import csv
+import re
+from collections.abc import Iterator
+from functools import partial
+from io import StringIO
+
+import charset_normalizer
+
+from tracker.formats.sheets.grid import Tab, Unsplittable, shortened
+from tracker.formats.sheets.reading import Reading
+from tracker.rules.text import Refusal, _
+
+DELIMITERS = ",;\t|"
+QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+LIST_MARK = re.compile(r"(?:#?\d{1,3}(?:[.)](?!\d)|\s*[-–:](?!\S))|[-–—*+](?!\S)|[•·◦▪●‣])\s*")
+
+# Short files in other encodings cannot be told apart, so those are for the user to name.
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_END = "\0"
+_LONGEST_LIST_LINE = 120
+_SCORE_LINE = re.compile(
+    r"(.*?[^\W\d_].*?)[-–—:,\s]+(\d{1,2})(?: ?OP)?(?:[-–—/,(\s]+(\d{1,4})(?: ?VP)?\)?)?", re.IGNORECASE
+)
+
+
+def decode(content: bytes, reading: Reading) -> str:
+    if encoding := reading.choices.encoding:
+        text = _decode_as(content, encoding)
+    else:
+        # A list of names looks messier than prose, hence the threshold.
+        found = charset_normalizer.from_bytes(content, threshold=0.5, cp_isolation=_USUAL_ENCODINGS).best()
+        if found is None:
+            raise _unreadable()
+        text = str(found)
+        if found.encoding not in ("utf_8", "ascii") and not found.bom and not text.isascii():
+            name = found.encoding.replace("cp", "Windows-").replace("utf_", "UTF_").replace("_", "-")
+            message = _("Read as %(name)s. If letters look wrong, choose another encoding.", name=name)
+            reading.note(message, code="encoding")
+    text = text.removeprefix("\ufeff").rstrip("\0\x1a")
+    if "\0" in text:
+        raise _unreadable()
+    # Text copied from a chat can come in a code fence.
+    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+
+
+def split_at(text: str, delimiter: str) -> Tab:
+    return Tab(partial(_markdown if delimiter == "|" else _delimited, text, delimiter))
+
+
+def tables_in(text: str) -> list[Tab]:
+    """Each way to split the text: at a delimiter, or at the runs of spaces that line a table up."""
+    aligned = Tab(lambda: (re.split(r"\s{2,}", line.strip()) for line in text.splitlines()))
+    return [*(split_at(text, delimiter) for delimiter in DELIMITERS if delimiter in text), aligned]
+
+
+def one_cell_a_line(text: str) -> Tab:
+    """Without the quotes and empty columns that a spreadsheet adds."""
+
+    def cells() -> Iterator[list[str]]:
+        for line in text.splitlines():
+            bare = line.strip(" ,;\t")
+            found = QUOTED.fullmatch(bare)
+            yield [found[1].replace('""', '"') if found else bare]
+
+    return Tab(cells)
+
+
+def score_list(text: str) -> Tab:
+    """List items such as `1. Ana 9 (120)`, as a name and its figures. Any other line is one cell."""
+
+    def cells() -> Iterator[list[str]]:
+        for line in map(str.strip, text.splitlines()):
+            mark = LIST_MARK.match(line) if len(line) < _LONGEST_LIST_LINE else None
+            item = line[mark.end() :] if mark else line
+            found = _SCORE_LINE.fullmatch(item) if mark else None
+            # An item without figures keeps a cell for them, so that it is not taken for a remark.
+            yield list(found.groups("")) if found else [item, "?"] if mark and item else [item]
+
+    return Tab(cells)
+
+
+def _decode_as(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except UnicodeError:
+        message = _("The file is not in %(name)s. Choose another encoding.", name=shortened(encoding))
+    except (LookupError, ValueError):
+        message = _("“%(name)s” is not the name of an encoding.", name=shortened(encoding))
+    raise Refusal("encoding", message, field="file")
+
+
+def _unreadable() -> Refusal:
+    message = _(
+        "This is not a CSV or XLSX file in UTF-8, UTF-16 or Windows-1252. "
+        "If it is text in another encoding, choose that encoding."
+    )
+    return Refusal("encoding", message, field="file")
+
+
+def _delimited(text: str, delimiter: str) -> Iterator[list[str]]:
+    # A quotation mark that never closes swallows the rest of the file, and this last line with it.
+    reader = csv.reader(StringIO(f"{text}\n{_END}", newline=""), delimiter=delimiter, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                break
+            yield cells
+            number += 1
+    except csv.Error:
+        pass
+    message = _("Row %(row)d has a quotation mark that never closes, or is too long.", row=number)
+    raise Unsplittable("invalid-sheet", message, field="file")
+
+
+def _markdown(text: str, delimiter: str) -> Iterator[list[str]]:
+    for cells in _delimited(text, delimiter):
+        framed = len(cells) > 2 and not cells[0].strip() and not cells[-1].strip()
+        yield [re.sub(r"^\*\*(.+)\*\*$", r"\1", cell.strip()) for cell in cells] if framed else cells
