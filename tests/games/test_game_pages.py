@@ -144,8 +144,8 @@ def test_a_game_left_in_mid_round_resumes_a_week_later(client, monkeypatch):
 
 FIELDS = (
     "player type turn marker civilian status count item value to from name army army_code points PH WIP BS "
-    "throw die-0 pick since use target note used effect lasts number by minutes closes offset survivors-0 fix "
-    "expect link trooper slowpokes direction op what open zone primary secondary reason initiative_slot "
+    "throw die-0 pick since use target note used effect lasts number by minutes closes offset survivors-0 "
+    "fix expect link trooper slowpokes direction op what open zone primary secondary reason initiative_slot "
     "seen key"
 )
 VALUES = [

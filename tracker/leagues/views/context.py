@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from tracker.leagues.access import LeagueVisit
 from tracker.leagues.services.results import waiting_count
 from tracker.leagues.views.actions import Actions
-from tracker.web.pages import page, wants_fragment
+from tracker.web.pages import page
 
 
 def league_page(
@@ -24,8 +24,4 @@ def league_page(
         context["waiting_count"] = waiting_count(visit.league)
     if actions:
         context |= {"forms": actions.forms, "sent": actions.sent, "refusal": actions.refusal}
-    if live := context.get("live"):
-        context |= {"stream": live.stream, "revision": live.revision}
-        if wants_fragment(request):
-            context["shell"] = "leagues/fragment.html"
     return page(request, template, context)
