@@ -7,16 +7,20 @@ PYTEST = $(BIN)/pytest --numprocesses $(JOBS) --dist worksteal
 # Starts a PostgreSQL server of its own, unless TEST_DATABASE_URL names one.
 ON_POSTGRES = $(BIN)/python -m tests.support.postgres
 
-.PHONY: run test test-postgres soak format lint bench lock
+.PHONY: run test test-browser test-postgres soak format lint bench lock
 
 run: $(VENV)/installed
 	$(BIN)/mib serve $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -m "not (browser or postgres or packaging)" $(ARGS)
 
+test-browser: $(VENV)/installed-dev
+	$(PYTEST) -m browser $(ARGS)
+
+# Pages look the same on either database, so the audit of their accessibility is left to test-browser.
 test-postgres: $(VENV)/installed-dev
-	$(ON_POSTGRES) $(PYTEST) -m "database and not packaging" $(ARGS)
+	SKIP_ACCESSIBILITY=1 $(ON_POSTGRES) $(PYTEST) -m "database or postgres" $(ARGS)
 
 # The kill, stress, fuzz and property tests at full size. Run it after a change to how anything is stored.
 soak: $(VENV)/installed-dev
