@@ -76,7 +76,8 @@ def pages():
     from django.test.utils import CaptureQueriesContext
 
     from tracker.leagues.services.exports import EXPORTS
-    from tracker.leagues.services.importing import import_sheet
+    from tracker.leagues.services.importing.applying import apply_plan
+    from tracker.leagues.services.importing.plan import Sheet
     from tracker.leagues.services.seasons import create_league
 
     def fetch(path):
@@ -85,7 +86,7 @@ def pages():
 
     leagues = [create_league(None, name=f"{games} games") for games in SEASON_GAMES]
     for league, games in zip(leagues, SEASON_GAMES, strict=True):
-        import_sheet(league, season_of(games), None)
+        apply_plan(league, Sheet(season_of(games)), {}, None, seen=None, twice_accepted=True)
     small, large = SEASON_GAMES
     print(f"| Fastest of {REPEATS} requests | {small} games | {large:,} games | Growth | Queries |")
     print("|---" * 5 + "|")

@@ -12,11 +12,10 @@ from django.urls import reverse
 from tests.factories import OrganiserFactory
 from tests.leagues.club import DAY, NAMES, Club, confirm, start_play, tap, typed
 from tests.leagues.oracle import as_csv, random_games
-from tracker.formats.sheets.results import read_results
 from tracker.leagues.access import Audience
 from tracker.leagues.services import accounts, results
 from tracker.leagues.services.exports import EXPORTS
-from tracker.leagues.services.importing import import_sheet
+from tracker.leagues.services.importing.applying import bring_in
 from tracker.leagues.services.revisions import league_revisions, night_revisions
 from tracker.leagues.services.samples import create_sample_league
 from tracker.leagues.services.seasons import close_league, pending_in
@@ -38,7 +37,7 @@ HOSTILE = '<b>"=1+1'
 
 def mid_season(club, size=1):
     """Results of every kind, and an open night with games in play."""
-    import_sheet(club.league, read_results(as_csv(random_games(Random(1), list(NAMES), 6 * size))), club.by)
+    bring_in(club.league, as_csv(random_games(Random(1), list(NAMES), 6 * size)), club.by)
     for number in range(size):
         club.start(7)
         club.finish()
@@ -59,6 +58,7 @@ def mid_season(club, size=1):
 def paths(club):
     values = {"member_id": club.id("Red"), "number": club.night.number, "name": "standings.xlsx"}
     values["match_id"] = club.tables()[0].match.pk
+    values["import_id"] = club.league.imports.first().pk
     return {
         name: reverse(
             name, kwargs={"slug": club.league.slug} | {key: values[key] for key in route.pattern.converters}

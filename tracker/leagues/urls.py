@@ -30,6 +30,7 @@ _league = [
     path("roster/", roster.roster, name="league-roster"),
     path("roster/<int:member_id>/", roster.member, name="league-member"),
     path("import/", importing.import_sheet, name="league-import"),
+    path("import/<int:import_id>/undo/", importing.undo_import, name="league-import-undo"),
     path("members-link/", manage.members_link, name="league-members-link"),
     path("organisers/", accounts.organisers, name="league-organisers"),
     path("settings/", manage.settings, name="league-settings"),

@@ -137,4 +137,4 @@ class Reading:
         if names:
             one = _("The column %(names)s was passed over.", names=quoted(names))
             many = _("The columns %(names)s were passed over.", names=quoted(names))
-            self.note(many if len(names) > 1 else one)
+            self.note(many if len(names) > 1 else one, code="columns")

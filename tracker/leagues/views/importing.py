@@ -1,66 +1,126 @@
-"""Importing a results sheet, after a preview."""
+"""Importing results or a roster: read, show, apply, undo."""
 
-import base64
-import binascii
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.utils.translation import ngettext
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext
 
-from tracker.formats.sheets.dates import DateOrder
-from tracker.formats.sheets.layout import Choices
 from tracker.formats.sheets.reading import Reading
-from tracker.formats.sheets.results import read_results
-from tracker.formats.standings_files import entries
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.screens.cards import differences
-from tracker.leagues.services import importing
+from tracker.leagues.forms.importing import ENCODINGS, SheetForm, UndoImportForm
+from tracker.leagues.screens.import_plan import PlanView, done_message, past_imports
+from tracker.leagues.screens.import_reading import ReadingView
+from tracker.leagues.services import import_log
+from tracker.leagues.services.importing.applying import apply_plan, read_sheet
+from tracker.leagues.services.importing.plan import Plan, make_plan
 from tracker.leagues.services.reading import Roster
-from tracker.leagues.services.wording import title_of
-from tracker.leagues.views.answering import page, uploaded
-from tracker.rules.league.season import Season
+from tracker.leagues.views.actions import Actions
+from tracker.leagues.views.context import league_page
+from tracker.models import SheetImport
 from tracker.rules.text import Refusal, _
 
 
 @access.editing_view
 def import_sheet(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    """The file travels back and forth in the form, so a preview stores nothing."""
     if request.method != "POST":
-        return page(request, visit, "import")
-    content = _content(request)
-    dates = next((order for order in DateOrder if order == request.POST.get("dates")), None)
-    context: dict[str, Any] = {"carried": base64.b64encode(content).decode(), "dates": dates or ""}
+        return _start(request, visit)
     try:
-        if not content:
-            raise Refusal("no-file", _("Choose a file that has results in it."))
-        sheet = read_results(content, Reading(Choices(dates=dates)))
-        if request.POST.get("do") == "import":
-            count = len(importing.import_sheet(visit.league, sheet, visit.by).new)
-            done = ngettext("Imported %(count)d game.", "Imported %(count)d games.", count)
-            messages.success(request, done % {"count": count})
-            return redirect(visit.league)
-        context |= _preview(Roster(visit.league), sheet)
+        given = SheetForm(request.POST, request.FILES).read()
     except Refusal as refusal:
-        context["refusal"] = refusal
-    return page(request, visit, "import", **context)
-
-
-def _content(request: HttpRequest) -> bytes:
+        return _start(request, visit, refusal=refusal)
+    source, reading = given["source"], Reading(given["choices"])
+    if given["file"] and given["text"].strip():
+        reading.note(_("The file was read, and the pasted text was not."))
     try:
-        return uploaded(request, "file") or base64.b64decode(request.POST.get("carried", ""))
-    except (binascii.Error, ValueError):
-        raise BadRequest from None
+        if not source.content:
+            raise Refusal("no-file", _("Choose a file that has something in it, or paste some text."))
+        sheet = read_sheet(visit.league, source.content, reading, is_roster=given["roster"], name=source.name)
+    except Refusal as refusal:
+        return _preview(request, visit, given, reading, None, refusal)
+    plan = None
+    try:
+        if given["do"] == "import":
+            seen, twice = given["seen"], given["twice"]
+            return _done(
+                request,
+                *apply_plan(visit.league, sheet, given["answers"], visit.by, seen=seen, twice_accepted=twice),
+            )
+        plan = make_plan(Roster(visit.league), sheet, given["answers"])
+        plan.check()
+    except Refusal as refusal:
+        plan = plan or make_plan(Roster(visit.league), sheet, given["answers"])
+        return _preview(request, visit, given, reading, plan, refusal)
+    return _preview(request, visit, given, reading, plan)
 
 
-def _preview(roster: Roster, sheet: Season) -> dict[str, Any]:
-    found = importing.preview(roster, sheet)
-    return {
-        "preview": found,
-        "alike": [(new, old) for new in found.new_people if (old := roster.similar(new.name))],
-        "different": [(kept.id, title_of(kept), differences(kept, read)) for read, kept in found.different],
-        "entries": entries(importing.standings_after(roster, found)),
-    }
+@access.editing_view
+def undo_import(request: HttpRequest, visit: LeagueVisit, import_id: int) -> HttpResponse:
+    league, actions = visit.league, Actions(request)
+    sheet_import = get_object_or_404(league.imports, pk=import_id)
+    actions.form("save", UndoImportForm)
+
+    @actions.on("save")
+    def undo(reason: str) -> HttpResponse:
+        import_log.undo_import(league, import_id, visit.by, reason)
+        messages.success(request, gettext("The import is undone."))
+        return redirect(league)
+
+    return actions.perform() or league_page(
+        request,
+        visit,
+        "leagues/import/undo.html",
+        actions,
+        past=past_imports(league, sheet_import=sheet_import)[0],
+        effects=import_log.effects_of_undo(sheet_import),
+        players=sheet_import.members.count(),
+    )
+
+
+def _start(request: HttpRequest, visit: LeagueVisit, **more: Any) -> HttpResponse:
+    earlier = past_imports(visit.league, sheet_import__undone_at=None)
+    return league_page(request, visit, "leagues/import/start.html", earlier=earlier, **more)
+
+
+def _preview(
+    request: HttpRequest,
+    visit: LeagueVisit,
+    given: dict[str, Any],
+    reading: Reading,
+    plan: Plan | None,
+    refusal: Refusal | None = None,
+) -> HttpResponse:
+    """With no `plan`, the refusal is the reader's."""
+    source, is_roster = given["source"], given["roster"]
+    text = source.text or given["text"]
+    shown = ReadingView(reading, is_roster, None if plan else refusal, source.pasted, given["do"] == "read")
+    if not plan and not shown.can_be_mended:
+        return _start(request, visit, is_roster=is_roster, text=text, refusal=refusal)
+    return league_page(
+        request,
+        visit,
+        "leagues/import/preview.html",
+        is_roster=is_roster,
+        source=source,
+        text=text,
+        reading=shown,
+        encodings=ENCODINGS,
+        plan=plan and PlanView(plan),
+        refusal=shown.refusal or refusal,
+    )
+
+
+def _done(request: HttpRequest, plan: Plan, sheet_import: SheetImport | None) -> HttpResponse:
+    league = plan.roster.league
+    if sheet_import:
+        link = reverse("league-import-undo", args=[league.slug, sheet_import.pk])
+        messages.success(
+            request, format_html('{} <a href="{}">{}</a>', done_message(plan), link, gettext("Undo"))
+        )
+    else:
+        messages.info(request, gettext("There was nothing new to import."))
+    return redirect("league-roster" if plan.sheet.is_roster else "league", league.slug)

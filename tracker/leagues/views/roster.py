@@ -3,14 +3,12 @@
 from decimal import Decimal
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from tracker.formats.sheets.roster import read_roster
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
 from tracker.leagues.forms.people import AdjustmentForm, MemberForm, MergeForm, NewMemberForm
@@ -24,7 +22,7 @@ from tracker.rules.league.season import Entrant
 from tracker.rules.names import person_key
 from tracker.rules.setup import MIN_PLAYERS
 from tracker.rules.text import Refusal, _
-from tracker.web.forms import FlagField, IdField, TextField, read
+from tracker.web.forms import FlagField, IdField, read
 
 
 def suggestions(roster: Roster, organiser: Organiser) -> list[str]:
@@ -60,13 +58,6 @@ def roster(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
         messages.success(request, gettext("Added %(name)s.") % {"name": name})
         warn_of_lookalikes(request, added)
         return redirect(reverse("league-roster", args=[league.slug], query={"added": 1}))
-
-    @actions.on("list", names=TextField(), file=forms.FileField(required=False))
-    def add_list(names: str, file: Any) -> HttpResponse:
-        added = add_members(league, read_roster(file.read() if file else names.encode()))
-        messages.success(request, gettext("Added %(count)d players.") % {"count": len(added.new)})
-        warn_of_lookalikes(request, added)
-        return redirect(request.path)
 
     if done := actions.perform():
         return done

@@ -1,0 +1,208 @@
+"""What an import would do, as its page shows it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.utils.translation import gettext, ngettext
+
+from tracker.formats.sheets.grid import shortened
+from tracker.formats.standings_files import Entry, entries
+from tracker.leagues.screens.cards import differences
+from tracker.leagues.services.history import Kind
+from tracker.leagues.services.importing.games import SheetGame, Step
+from tracker.leagues.services.importing.names import Name
+from tracker.leagues.services.importing.nights import LEAVE_OUT, NEW_NIGHT, NO_NIGHT, SheetRound
+from tracker.leagues.services.importing.plan import Plan
+from tracker.leagues.services.wording import date_text, match_title, title_of, value_text
+from tracker.models import League, LeagueChange, Night
+
+# Of each kind. It keeps a page light, and its form within the number of fields that the server takes.
+MOST_SHOWN = 200
+_MOST_GAMES_A_ROUND = 30
+_MOST_PAST_IMPORTS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class GameView:
+    game: SheetGame
+    where: str
+
+    @property
+    def verdict(self) -> str:
+        stored = self.game.stored
+        if self.game.step is Step.KNOWN and stored and not stored.current.counts:
+            return gettext("There, but voided") if stored.current.void else gettext("Awaits approval")
+        return {
+            Step.ADD: gettext("New"),
+            Step.CORRECT: gettext("Correction"),
+            Step.FILL: gettext("Fills a table"),
+            Step.LEAVE: gettext("Left as it is"),
+            Step.KNOWN: gettext("Already there"),
+            Step.LEFT_OUT: gettext("Left out"),
+        }[self.game.step]
+
+    @property
+    def target(self) -> str:
+        """The league's game or table that it answers to."""
+        if table := self.game.table:
+            title = match_title(table.match)
+            return gettext("%(table)s, voided until now") % {"table": title} if table.match.void else title
+        return title_of(self.game.stored.outcome) if self.game.stored and self.game.is_stored else ""
+
+    @property
+    def options(self) -> dict[Step, str]:
+        return {
+            Step.CORRECT: gettext("Correct it"),
+            Step.LEAVE: gettext("Leave it"),
+            Step.ADD: gettext("Another game"),
+        }
+
+    @property
+    def stored_title(self) -> str:
+        return title_of(self.game.stored.outcome) if self.game.stored else ""
+
+    @property
+    def changes(self) -> list[str]:
+        if self.game.stored is None:
+            return []
+        old, new = self.game.stored.outcome, self.game.corrected
+        found = differences(old, new)
+        if new.date and new.date != old.date:
+            found.append(f"{value_text('date', old.date)} → {date_text(new.date)}")
+        return found or [gettext("The same figures, in another round.")]
+
+
+@dataclass(frozen=True, slots=True)
+class RoundView:
+    round: SheetRound
+
+    @property
+    def title(self) -> str:
+        label, date = self.round.label, self.round.date
+        name = gettext("Round %(number)s") % {"number": label} if label.isdigit() else shortened(label)
+        return " · ".join(filter(None, (name, date_text(date) if date else ""))) or gettext(
+            "No round or date"
+        )
+
+    @property
+    def options(self) -> dict[str, str]:
+        return {answer: _night_name(night) for answer, night in self.round.offered.items()} | {
+            NEW_NIGHT: gettext("A new night"),
+            NO_NIGHT: gettext("Outside any night"),
+            LEAVE_OUT: gettext("Leave it out"),
+        }
+
+    @property
+    def destination(self) -> str:
+        return gettext("Left out") if self.round.answer == LEAVE_OUT else self.options[self.round.answer]
+
+    @property
+    def is_known(self) -> bool:
+        return all(game.step is Step.KNOWN for game in self.round.games)
+
+    @property
+    def games(self) -> list[GameView]:
+        """What is new comes first."""
+        games = sorted(self.round.games, key=lambda game: game.step is Step.KNOWN)
+        return [GameView(game, self.title) for game in games[:_MOST_GAMES_A_ROUND]]
+
+    @property
+    def more(self) -> int:
+        return len(self.round.games[_MOST_GAMES_A_ROUND:])
+
+
+@dataclass(frozen=True)
+class PlanView:
+    plan: Plan
+
+    @property
+    def figures(self) -> list[tuple[int, str]]:
+        """The counts that are not 0."""
+        counts, joining = self.plan.counts, len(self.plan.new_people)
+        figures = [
+            (counts[Step.ADD], ngettext("New game", "New games", counts[Step.ADD])),
+            (counts[Step.FILL], ngettext("Table filled", "Tables filled", counts[Step.FILL])),
+            (counts[Step.CORRECT], ngettext("Correction", "Corrections", counts[Step.CORRECT])),
+            (counts[Step.KNOWN], gettext("Already there")),
+            (counts[Step.LEAVE] + counts[Step.LEFT_OUT], gettext("Left out")),
+            (joining, ngettext("New player", "New players", joining)),
+            (len(self.known_names) if self.plan.sheet.is_roster else 0, gettext("On the roster")),
+        ]
+        return [(count, label) for count, label in figures if count]
+
+    @cached_property
+    def known_names(self) -> list[str]:
+        return list(dict.fromkeys(name.person.name for name in self.plan.names if name.person.id))
+
+    @cached_property
+    def doubtful_names(self) -> list[Name]:
+        return [name for name in self.plan.names if name.options][:MOST_SHOWN]
+
+    @cached_property
+    def doubtful_games(self) -> list[GameView]:
+        return self._asked[:MOST_SHOWN]
+
+    @property
+    def twice(self) -> list[str]:
+        line = gettext("%(name)s would score twice in one night: %(round)s.")
+        return [
+            line % {"name": person.name, "round": RoundView(each).title} for person, each in self.plan.twice
+        ]
+
+    @cached_property
+    def rounds(self) -> list[RoundView]:
+        return [each for each in map(RoundView, self.plan.rounds) if not each.is_known][:MOST_SHOWN]
+
+    @cached_property
+    def known_rounds(self) -> list[RoundView]:
+        return [each for each in map(RoundView, self.plan.rounds) if each.is_known][:MOST_SHOWN]
+
+    @property
+    def is_cut_short(self) -> bool:
+        return MOST_SHOWN in (len(self.doubtful_names), len(self.doubtful_games), len(self.rounds))
+
+    @property
+    def entries(self) -> list[Entry]:
+        return entries(self.plan.standings())
+
+    @property
+    def summary(self) -> str:
+        return _summary(self.plan)
+
+    @cached_property
+    def _asked(self) -> list[GameView]:
+        return [
+            GameView(game, RoundView(each).title)
+            for each in self.plan.rounds
+            for game in each.games
+            if game.question
+        ]
+
+
+def done_message(plan: Plan) -> str:
+    return gettext("Imported %(what)s.") % {"what": _summary(plan)}
+
+
+def past_imports(league: League, **where: Any) -> list[LeagueChange]:
+    """Their lines of history, newest first."""
+    lines = league.changes.filter(kind=Kind.IMPORTED, sheet_import__isnull=False, **where)
+    return list(lines.select_related("sheet_import", "by")[:_MOST_PAST_IMPORTS])
+
+
+def _summary(plan: Plan) -> str:
+    games, corrections = plan.counts[Step.ADD] + plan.counts[Step.FILL], plan.counts[Step.CORRECT]
+    players = len(plan.new_people) if plan.sheet.is_roster else 0
+    parts = (
+        (games, ngettext("%(count)d game", "%(count)d games", games)),
+        (corrections, ngettext("%(count)d correction", "%(count)d corrections", corrections)),
+        (players, ngettext("%(count)d player", "%(count)d players", players)),
+    )
+    return gettext(" and ").join(text % {"count": count} for count, text in parts if count)
+
+
+def _night_name(night: Night) -> str:
+    name = gettext("Night %(number)d") % {"number": night.number}
+    if not night.closed:
+        return gettext("%(night)s, open now") % {"night": name}
+    return f"{name}, {date_text(night.date)}" if night.date else name
