@@ -68,7 +68,7 @@ class PackagedFilesMiddleware:
         path = self.paths.get(request.path)
         if path is None or request.method not in {"GET", "HEAD"}:
             return self.get_response(request)
-        response = HttpResponse(content_type=f"{_TYPES.guess_type(path.name)[0]}; charset=utf-8")
+        response = HttpResponse(content_type=_TYPES.guess_type(path.name)[0])
         response["Cache-Control"] = "no-cache" if settings.DEBUG else f"max-age={YEAR}, immutable"
         response["Vary"] = "Accept-Encoding"
         if settings.DEBUG:

@@ -55,7 +55,7 @@ def test_a_stray_end_turn_and_the_entry_it_misplaced_are_fixed_together(site, ph
     follow(page, "Fix", "#turn-0")
     assert_accessible(page)
     follow(page, "Remove it")
-    expect(page.locator(".conflict")).to_contain_text(re.compile("Blue activated Centre.*It is Red's turn"))
+    expect(page.locator(".conflict")).to_contain_text(re.compile(r"Blue activated Centre\s*It is Red's turn"))
     expect(page.get_by_role("button", name="Apply")).to_have_count(0)
     assert_accessible(page)
     follow(page, "Give it to Red")

@@ -137,3 +137,16 @@ def test_survivors_typed_for_the_wrong_player_can_be_cleared_offline(site, phone
     page.context.set_offline(False)
     settled(page)
     expect(page.locator(".standing").filter(has_text="100 surviving").locator(".who")).to_have_text(["Blue"])
+
+
+def test_a_marker_is_outlined_while_its_own_tap_or_its_popups_waits(site, phone):
+    page = phone()
+    quick_game(page, site)
+    page.context.set_offline(True)
+    tap(page, "S", "Slowpoke")
+    tap(page, "C")
+    expect(page.locator("#map .pending")).to_have_count(2)
+    expect(page.locator("#marker-S.pending, #marker-C.pending")).to_have_count(2)
+    page.context.set_offline(False)
+    settled(page)
+    expect(page.locator(".pending")).to_have_count(0)
