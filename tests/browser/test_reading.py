@@ -9,10 +9,10 @@ from tests.browser.checks import assert_accessible
 from tracker.rules.missions import PRIMARIES
 
 MAKE_GAME = """
-from tests.rules.stories import timed, told_events, told_sheet
+from tests.rules.stories import timed, told_events, told_setup
 from tracker.games.services.games import create_game
-sheet = told_sheet().with_seat(3, name="Jade " + "W" * 55)
-print(create_game(sheet, timed(told_events())).watch_token)
+setup = told_setup().with_seat(3, name="Jade " + "W" * 55)
+print(create_game(setup, timed(told_events())).watch_token)
 """
 
 
