@@ -32,7 +32,7 @@ def test_the_owner_backs_up_anonymises_and_deletes(site, phone):
     assert [(row["player"], row["league_points"]) for row in standings] == [
         ("Zoë", 5.5),
         ("Anonymous 1", 5.5),
-        ("=1+1", 1),
+        ("=1+1", 0.5),
     ]
 
     find("νίκος")
