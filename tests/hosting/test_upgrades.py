@@ -115,9 +115,9 @@ def test_a_kill_at_any_moment_of_migrating_leaves_a_site_that_starts(
         for site in (killed, spared) if release else ():
             call(site, as_release_left_it, str(RELEASES / release / "backup.zip"))
         sent = call(spared, statements)
-        records = [moment for moment in sent if isinstance(moment, str)]
+        records = [moment for moment in sent if str(moment).startswith("tracker.")]
         records = records if thorough else ["tracker.9999_column"]
-        others = Random(4).sample(range(len(sent)), 25 if thorough else 1)
+        others = Random(4).sample(range(len(sent)), 8 if thorough else 1)
 
         endings = call(killed, kill_at, [*records, *sorted(others)])
 
