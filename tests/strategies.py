@@ -75,3 +75,17 @@ def games(draw, adjusted=True):
         attempt(status)
     attempt(draw(st.sampled_from([None, EndTurn(), EndTurn(), *map(EndGame, Count)])))
     return setup, events
+
+
+def seasons(names):
+    """Games and byes as the leagues' oracle takes them. Low figures bring ties of every depth."""
+    finishes = list(product(range(3), (0, 50)))
+    finishes = st.sampled_from(finishes * 9 + [(*finish, "conceded") for finish in finishes])
+    orders, sizes = st.permutations(names), st.sampled_from([3, 4] * 5 + [1])
+
+    @st.composite
+    def table_or_bye(draw):
+        players = draw(orders)[: draw(sizes)]
+        return [(name, *draw(finishes)) for name in players] if len(players) > 1 else players[0]
+
+    return st.lists(table_or_bye(), min_size=1, max_size=15)

@@ -1,10 +1,12 @@
 from fractions import Fraction
 from itertools import permutations
-from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tests.leagues.oracle import STANDARD, as_csv, expected_standings, random_games, rows_of
+from tests.leagues.oracle import STANDARD, as_csv, expected_standings, rows_of
+from tests.strategies import seasons
 from tracker.formats.sheets.results import read_results
 from tracker.rules.league.points import figure, parse_scale
 from tracker.rules.league.records import head_to_head, race, split_by
@@ -81,13 +83,13 @@ def test_each_tie_break_is_named():
     ]
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_random_seasons_match_a_separate_calculation(seed):
-    random = Random(seed)
-    games, best = random_games(random, NAMES, random.randint(1, 15)), random.choice((None, 1, 3))
-    text, scale = random.choice(
-        [("7,5,3,1/7,4,1", STANDARD), ("4,2,1,0/3,1,0", {4: [4, 2, 1, 0], 3: [3, 1, 0]})]
-    )
+@given(
+    seasons(NAMES),
+    st.sampled_from((None, 1, 3)),
+    st.sampled_from([("7,5,3,1/7,4,1", STANDARD), ("4,2,1,0/3,1,0", {4: [4, 2, 1, 0], 3: [3, 1, 0]})]),
+)
+def test_any_season_matches_a_separate_calculation(games, best, points):
+    text, scale = points
     table = compute_standings(read_results(as_csv(games, ["Plum"])), parse_scale(text), best)
     assert rows_of(table) == expected_standings(games, guests=["Plum"], best=best, scale=scale)
     assert all(totals[-1] == row.totals[0] for row, totals in race(table, table.rows).points)
