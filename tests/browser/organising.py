@@ -29,6 +29,11 @@ def expect_notice(page, text):
     expect(page.locator(".notice", has_text=text).first).to_be_visible()
 
 
+def import_roster(page):
+    press(page, "Preview")
+    press(page, re.compile(r"Import \d+ players"))
+
+
 def create_account(page, link, name):
     page.goto(link)
     page.get_by_label("Your name").fill(name)
@@ -79,7 +84,7 @@ class Organiser:
 
     def tick(self, names, within=None):
         for name in names:
-            (within or self.page).get_by_label(re.compile(f"^{re.escape(name)}( guest)?$")).check()
+            (within or self.page).get_by_label(re.compile(rf"^\s*{re.escape(name)}(\s+guest)?\s*$")).check()
 
     def start_night(self, names, option=None):
         self.open("Start night")
@@ -91,7 +96,7 @@ class Organiser:
 
     def tables(self):
         expect(self.page.locator("#board")).to_be_visible()
-        names = "lists => lists.map(list => [...list.querySelectorAll('b')].map(b => b.firstChild.data))"
+        names = "lists => lists.map(list => [...list.querySelectorAll('b')].map(b => b.textContent))"
         return self.page.locator(".seats").evaluate_all(names)
 
     def enter_paper_result(self, game=None):

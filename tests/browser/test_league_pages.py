@@ -5,7 +5,16 @@ from playwright.sync_api import expect
 
 from tests.browser import playing
 from tests.browser.checks import assert_accessible
-from tests.browser.organising import PASSWORD, Organiser, create_account, expect_notice, follow, press, unfold
+from tests.browser.organising import (
+    PASSWORD,
+    Organiser,
+    create_account,
+    expect_notice,
+    follow,
+    import_roster,
+    press,
+    unfold,
+)
 
 LONG_NAMES = [letter * 60 for letter in "WMЖ"] + [
     f"Player {number} with a name that goes on" for number in range(5)
@@ -19,7 +28,7 @@ def found(site):
         page.get_by_label("Name and season").fill("W" * 60)
         press(page, "Create league")
         page.get_by_label("One name a line").fill("\n".join(names))
-        press(page, "Add them all")
+        import_roster(page)
         return Organiser(page, f"{site.url}/leagues/{'w' * 60}/", best=None)
 
     return found_with

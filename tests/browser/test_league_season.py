@@ -12,6 +12,7 @@ from tests.browser.organising import (
     expect_notice,
     fill_result,
     follow,
+    import_roster,
     press,
     shown_standings,
     unfold,
@@ -46,17 +47,17 @@ def found_the_club(site, page):
 
     page.get_by_label("One name a line").fill("\n".join(FOUNDERS))
     assert_accessible(page)
-    press(page, "Add them all")
+    import_roster(page)
     upload = {
         "name": "roster.csv",
         "mimeType": "text/csv",
         "buffer": "\n".join(["name", *LATER]).encode("utf-16"),
     }
     unfold(page, "Paste or upload").get_by_label("file").set_input_files(upload)
-    press(page, "Add them all")
+    import_roster(page)
     page.get_by_label("Add a player").fill(" red ")
     press(page, "Add")
-    expect_notice(page, "Red is already on the roster")
+    expect(page.get_by_text("Red is already on the roster")).to_be_visible()
     expect(page.locator(".menu li")).to_have_count(16)
     assert_accessible(page)
     return Organiser(page, f"{site.url}/leagues/spring-league/", best=6)
@@ -67,7 +68,7 @@ def import_the_games_so_far(club):
     upload = {"name": "results.csv", "mimeType": "text/csv", "buffer": as_csv(games)}
     club.open("Import a results sheet")
     for again in (False, True):
-        page.get_by_label("CSV or XLSX").set_input_files(upload)
+        page.get_by_label("XLSX").set_input_files(upload)
         press(page, "Preview")
         if again:
             expect(page.get_by_text("nothing new to import")).to_be_visible()
@@ -223,9 +224,9 @@ def play_at_home(club, member):
         expect_notice(member, "Sent")
     assert shown_standings(member) == club.expected()
     club.page.goto(f"{club.url}organise/")
-    expect_notice(club.page, "Looks like a duplicate")
+    expect_notice(club.page, "looks like a game that the league already has")
     assert_accessible(club.page)
-    press(club.page, "Approve")
+    press(club.page, "Approve anyway")
     expect_notice(club.page, "Approved")
     club.games.append(game)
 

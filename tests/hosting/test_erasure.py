@@ -2,6 +2,7 @@ import pytest
 from django.apps import apps
 from django.core import serializers
 
+from tests.factories import LeagueChangeFactory, MatchFactory, MatchLineFactory, MemberFactory, SeatFactory
 from tests.hosting.busy_game import MISSPELT, NAME, busy_game
 from tests.rules.tables import ready_setup
 from tracker.formats.record import result_json
@@ -13,7 +14,7 @@ from tracker.games.services.log import describe_entry
 from tracker.games.services.snapshots import snapshot_of
 from tracker.hosting.erasure.anonymising import anonymise_member, anonymise_player
 from tracker.hosting.erasure.deleting import delete_game
-from tracker.models import Game, League, LeagueChange, Match, MatchLine, Member
+from tracker.models import Game, League, LeagueChange, MatchLine, Member
 from tracker.rules.text import Refusal
 
 pytestmark = pytest.mark.django_db
@@ -40,12 +41,8 @@ def result_of(game):
 
 
 def in_a_league(game):
-    league = League.objects.create(name="Sample", slug="sample")
-    match = Match.objects.create(league=league, game=game)
-    members = [league.members.create(name=player.name) for player in game.players.all()]
-    for member, player in zip(members, game.players.all(), strict=True):
-        match.seats.create(member=member, player=player)
-    return match, members
+    match = MatchFactory(game=game)
+    return match, [SeatFactory(match=match, player=player).member for player in game.players.all()]
 
 
 def test_anonymising_changes_every_mention_and_no_figure():
@@ -83,11 +80,11 @@ def test_anonymising_a_member_reaches_their_duplicates_games_and_the_history():
     game = busy_game()
     match, (zoe, nikos, _namesake) = in_a_league(game)
     league = match.league
-    duplicate = league.members.create(name="Z. Sample", merged_into=zoe)
-    league.members.create(name="Anonymous 1")
-    league.changes.create(kind="amended", reason="z. sample and ZOË miscounted; Zoëtrope did not")
-    match.results.create(status="counted").lines.create(
-        member=nikos, army=f"Lent by {NAME}", objective_points=3, surviving_points=101
+    duplicate = MemberFactory(league=league, name="Z. Sample", merged_into=zoe)
+    MemberFactory(league=league, name="Anonymous 1")
+    LeagueChangeFactory(league=league, reason="z. sample and ZOË miscounted; Zoëtrope did not")
+    MatchLineFactory(
+        result__match=match, member=nikos, army=f"Lent by {NAME}", objective_points=3, surviving_points=101
     )
     before = result_of(game)
 
@@ -107,7 +104,7 @@ def test_anonymising_a_member_reaches_their_duplicates_games_and_the_history():
 def test_someone_who_had_the_seat_before_keeps_their_name():
     game = create_game(ready_setup())
     match, (red, *_others) = in_a_league(game)
-    match.league.members.create(name="Jade")
+    MemberFactory(league=match.league, name="Jade")
     swap = {"changes": [{"seat": 0, "field": "name", "before": "Jade", "after": "Red"}]}
     game.entries.create(seq=1, kind="rename", data=swap)
     Game.objects.update(revision=1)
@@ -139,6 +136,6 @@ def test_a_league_game_is_neither_deleted_nor_anonymised_alone():
 def test_a_member_whom_a_table_added_by_name_is_found():
     match, (red, *_others) = in_a_league(create_game(ready_setup()))
     other_game = create_game(ready_setup().with_seat(0, name="RED"))
-    match.league.matches.create(game=other_game)
+    MatchFactory(league=match.league, game=other_game)
     anonymise_member(red)
     assert [player.name for player in other_game.players.all()] == ["Anonymous 1", "Blue", "Gold"]

@@ -1,17 +1,19 @@
 import pytest
 from django.test import Client
 
+from tests.factories import MatchFactory, MemberFactory, OrganiserFactory
+from tests.leagues.pages import Page
 from tests.rules.tables import ready_setup
 from tracker.games.services.games import create_game
 from tracker.hosting.database import archive
-from tracker.models import Game, League, Match, Organiser
+from tracker.models import Game, League
 
 pytestmark = pytest.mark.django_db
 
 
 def signed_in(name, **fields):
     client = Client()
-    client.organiser = Organiser.objects.create(username=name, **fields)
+    client.organiser = OrganiserFactory(username=name, **fields)
     client.force_login(client.organiser)
     return client
 
@@ -33,12 +35,12 @@ def game():
 
 @pytest.fixture
 def member():
-    return League.objects.create(name="Sample", slug="sample").members.create(name="Zoë")
+    return MemberFactory(name="Zoë")
 
 
 def test_a_visitor_is_sent_to_sign_in_even_with_the_play_link(client, game, member):
     for path in ("", "backup/", f"games/{game.play_token}/", f"players/{member.pk}/"):
-        assert client.post(f"/site/{path}", {"delete": ""}).status_code == 302
+        assert client.post(f"/site/{path}", {"do": "delete"}).status_code == 302
     assert Game.objects.exists()
     assert League.objects.get().members.get().name == "Zoë"
 
@@ -57,12 +59,12 @@ def test_only_the_owner_downloads_a_backup(owner, organiser, tmp_path):
 def test_an_organiser_needs_the_play_link_to_delete_a_game(organiser, game):
     for sought in ("", "Νίκος", f"https://example.org/w/{game.watch_token}/"):
         assert "/site/games/" not in organiser.post("/site/", {"find": sought}).text
-    assert organiser.post(f"/site/games/{game.watch_token}/", {"delete": ""}).status_code == 404
+    assert organiser.post(f"/site/games/{game.watch_token}/", {"do": "delete"}).status_code == 404
 
     page = organiser.post("/site/", {"find": f"https://example.org/g/{game.play_token}/log/"}).url
-    assert organiser.get(page, {"delete": ""}).status_code == 200
+    assert organiser.get(page, {"do": "delete"}).status_code == 200
     assert Game.objects.exists()
-    assert "has been deleted" in organiser.post(page, {"delete": ""}, follow=True).text
+    assert "has been deleted" in organiser.post(page, {"do": "delete"}, follow=True).text
     assert not Game.objects.exists()
 
 
@@ -72,14 +74,16 @@ def test_the_owner_finds_any_game_by_name_and_anonymises_a_seat(owner, game):
     assert game.watch_token in found
     assert other.watch_token not in found
     page = f"/site/games/{game.watch_token}/"
-    assert owner.post(page, {"seat": "²"}).status_code == 404
-    assert "They are now Anonymous 1" in owner.post(page, {"seat": 0}, follow=True).text
+    assert owner.post(page, {"do": "anonymise", "player": other.players.first().pk}).status_code == 404
+    assert "They are now Anonymous 1" in Page(owner, page).press("Anonymise in this game")
     assert [player.name for player in game.players.all()] == ["Anonymous 1", "Blue", "Gold"]
 
 
 def test_a_league_game_cannot_be_deleted_even_by_the_owner(owner, game, member):
-    Match.objects.create(league=member.league, game=game)
-    assert "Void it there" in owner.post(f"/site/games/{game.play_token}/", {"delete": ""}, follow=True).text
+    MatchFactory(league=member.league, game=game)
+    assert (
+        "Void it there" in owner.post(f"/site/games/{game.play_token}/", {"do": "delete"}, follow=True).text
+    )
     assert Game.objects.exists()
 
 
@@ -91,6 +95,16 @@ def test_an_organiser_anonymises_only_in_their_own_leagues(organiser, member):
     member.league.organisers.add(organiser.organiser)
     assert page in organiser.post("/site/", {"find": "zoë"}).text
     assert "Anonymise Zoë?" in organiser.get(page).text
-    organiser.post(page)
+    Page(organiser, page).press("Anonymise in this league")
     member.refresh_from_db()
     assert member.name == "Anonymous 1"
+
+
+@pytest.mark.parametrize(
+    ("name", "sought"), [("José", "jose"), ("Łukasz", "lukasz"), ("O'Hara", "o’hara"), ("Νίκος", "νικος")]
+)
+def test_the_search_needs_no_accents(owner, name, sought):
+    member, game = MemberFactory(name=name), create_game(ready_setup().with_seat(0, name=name))
+    found = owner.post("/site/", {"find": sought}).text
+    assert f"/site/players/{member.pk}/" in found
+    assert game.watch_token in found

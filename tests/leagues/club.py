@@ -8,6 +8,7 @@ from tests.factories import LeagueFactory, MemberFactory, OrganiserFactory
 from tests.leagues.oracle import rows_of
 from tests.leagues.pages import Page
 from tracker.games.services.commands import Command, execute
+from tracker.games.services.snapshots import snapshot_of
 from tracker.leagues.services import nights, results
 from tracker.leagues.services.people import update_member
 from tracker.leagues.services.reading import Roster, standings_of
@@ -36,6 +37,7 @@ def confirm(game, *survivors):
     game.refresh_from_db()
     if game.stage != "play":
         start_play(game)
+    if not snapshot_of(game).finished:
         tap(game, "end-game?count=everything&turn=0")
     given = zip(game.players.all(), survivors, strict=True)
     tap(game, "unconfirm", "confirm?" + "&".join(f"survivors-{p.number}={points}" for p, points in given))
@@ -71,6 +73,12 @@ class Club:
 
     def page(self, path=""):
         return Page(self.client(), self.url + path)
+
+    def member_page(self, name):
+        return self.page(f"roster/{self.id(name)}/")
+
+    def result_page(self, table):
+        return self.page(f"games/{table.match.pk}/result/")
 
     def members_page(self):
         return Page(Client(), f"/members/{self.league.members_token}/")

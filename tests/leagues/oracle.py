@@ -5,9 +5,10 @@ from fractions import Fraction
 STANDARD = {4: [7, 5, 3, 1], 3: [7, 4, 1]}
 
 
-def expected_standings(games, *, guests=(), best=None, scale=STANDARD):
+def expected_standings(games, *, guests=(), best=None, scale=STANDARD, adjustments=()):
     """A game is a name (a bye), or a list of (name, Objective Points, survivors[, "conceded"]).
 
+    An adjustment is (name, league points).
     Gives (rank, name, games, league points, Objective Points, survivors) in order.
     """
     earned = {}
@@ -25,6 +26,11 @@ def expected_standings(games, *, guests=(), best=None, scale=STANDARD):
         for name, own in earned.items()
         if name not in guests
     }
+    for name, points in adjustments:
+        if name not in guests:
+            earned.setdefault(name, [])
+            so_far, *tie_breaks = totals.get(name, (0, 0, 0))
+            totals[name] = (so_far + Fraction(points), *tie_breaks)
     rows = [
         (1 + sum(other > total for other in totals.values()), name, len(earned[name]), *total)
         for name, total in totals.items()

@@ -27,7 +27,7 @@ class _Forms(HTMLParser):
         elif tag == "option" and self.select and "selected" in given:
             fields[self.select] = [value]
         elif tag == "input" and name and given.get("type") in ("checkbox", "radio"):
-            fields.setdefault(name, []).extend([value or "on"] * ("checked" in given))
+            fields.setdefault(name, []).extend([given.get("value", "on")] * ("checked" in given))
         elif tag == "input" and name and given.get("type") != "file":
             fields.setdefault(name, []).append(value)
 

@@ -7,11 +7,15 @@ a game in no league only if they hold its play link, with which they could alrea
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from tracker.models import Game, Member
+from tracker.models import Game, Member, Organiser
 
 
 def is_owner(request: HttpRequest) -> bool:
     return bool(getattr(request.user, "is_superuser", False))
+
+
+def may_rename(request: HttpRequest, account: Organiser) -> bool:
+    return is_owner(request) or account == request.user
 
 
 def members_in_reach(request: HttpRequest) -> QuerySet[Member]:

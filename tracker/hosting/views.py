@@ -1,4 +1,4 @@
-"""/site/: the backup, deleting a game and anonymising a player."""
+"""/site/: the backup, hiding or deleting a league, deleting a game and anonymising a player."""
 
 import re
 import tempfile
@@ -9,27 +9,29 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tracker.hosting import access
 from tracker.hosting.database import backups
-from tracker.hosting.erasure.anonymising import anonymise_member, anonymise_player
+from tracker.hosting.erasure.anonymising import anonymise_member, anonymise_player, reach_of
 from tracker.hosting.erasure.deleting import delete_game, delete_league
+from tracker.hosting.forms import AnonymiseForm
+from tracker.hosting.searching import latest_games, members_called
 from tracker.leagues.access import LeagueVisit, organiser_view
+from tracker.leagues.services.editing import out_of_date
 from tracker.leagues.services.seasons import set_hidden
 from tracker.leagues.views.actions import Actions
 from tracker.leagues.views.context import league_page
-from tracker.models import Player
 from tracker.models.tokens import TOKEN_PATTERN
 from tracker.release import release
-from tracker.rules.names import name_key
-from tracker.rules.text import Refusal
+from tracker.rules.names import tidy
+from tracker.web.forms import IdField, TextField, read
+from tracker.web.pages import page
 
-MOST_SHOWN = 30
 TOKEN = re.compile(TOKEN_PATTERN)
 
 
@@ -37,24 +39,19 @@ TOKEN = re.compile(TOKEN_PATTERN)
 @login_required
 def site(request: HttpRequest) -> HttpResponse:
     # Sent by POST, as it may be a secret link.
-    sought = request.POST.get("find", "").strip()
+    sought = tidy(read(request.POST, find=TextField())["find"])
     if (link := TOKEN.search(sought)) and access.games_by_link(request, link[0]).exists():
         return redirect("site-game", link[0])
-    games, members = access.games_to_browse(request), []
-    if key := name_key(sought):
-        members = [member for member in access.members_in_reach(request) if key in name_key(member.name)]
-        names = Player.objects.filter(game__in=games).values_list("game_id", "name").order_by("-game_id")
-        games = games.filter(pk__in=[pk for pk, name in names if key in name_key(name)][:500])
     daily = backups.automatic_backups("daily")
     context = {
         "is_owner": access.is_owner(request),
         "sought": sought,
-        "members": members[:MOST_SHOWN],
-        "games": games.order_by("-created_at").prefetch_related("players")[:MOST_SHOWN],
+        "members": members_called(access.members_in_reach(request), sought) if sought else [],
+        "games": latest_games(access.games_to_browse(request), sought),
         "last_backup": datetime.fromtimestamp(daily[-1].stat().st_mtime, UTC) if daily else None,
         "release": release(),
     }
-    return render(request, "hosting/site.html", context)
+    return page(request, "hosting/site.html", context)
 
 
 @never_cache
@@ -72,31 +69,61 @@ def backup(request: HttpRequest) -> FileResponse:
 @never_cache
 @login_required
 def game(request: HttpRequest, token: str) -> HttpResponse:
-    found = get_object_or_404(access.games_by_link(request, token))
-    if request.method == "POST":
-        try:
-            if "delete" in request.POST:
-                delete_game(found.pk)
-                messages.success(request, gettext("The game has been deleted."))
-                return redirect("site")
-            seats = {str(player.number): player for player in found.players.all()}
-            if (player := seats.get(request.POST.get("seat", ""))) is None:
-                raise Http404
-            messages.success(request, gettext("They are now %(name)s.") % {"name": anonymise_player(player)})
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
+    found, actions = get_object_or_404(access.games_by_link(request, token)), Actions(request)
+
+    @actions.on("delete")
+    def delete() -> HttpResponse:
+        delete_game(found.pk)
+        messages.success(request, gettext("The game has been deleted."))
+        return redirect("site")
+
+    @actions.on("anonymise", player=IdField())
+    def anonymise(player: int) -> HttpResponse:
+        name = anonymise_player(get_object_or_404(found.players, pk=player))
+        messages.success(request, gettext("They are now %(name)s.") % {"name": name})
         return redirect("site-game", token)
-    return render(request, "hosting/game.html", {"game": found, "in_league": hasattr(found, "match")})
+
+    return actions.perform() or league_page(
+        request, None, "hosting/game.html", actions, game=found, in_league=hasattr(found, "match")
+    )
 
 
 @never_cache
 @login_required
 def member(request: HttpRequest, member_id: int) -> HttpResponse:
-    found = get_object_or_404(access.members_in_reach(request), pk=member_id)
-    if request.method == "POST":
-        messages.success(request, gettext("They are now %(name)s.") % {"name": anonymise_member(found)})
+    found, actions = get_object_or_404(access.members_in_reach(request), pk=member_id), Actions(request)
+    reach = reach_of(found)
+    renamable = [each for each in reach.accounts if access.may_rename(request, each)]
+    actions.form("save", AnonymiseForm)
+
+    @actions.on("save")
+    def anonymise(
+        other_names: list[str], rename_league: bool, account: list[int], named: list[int]
+    ) -> HttpResponse:
+        if set(named) != {each.pk for each in reach.members}:
+            raise out_of_date()
+        accounts = [each for each in renamable if each.pk in account]
+        name = anonymise_member(found, other_names, rename_league=rename_league, accounts=accounts)
+        messages.success(request, gettext("They are now %(name)s.") % {"name": name})
+        for each in accounts:
+            each.refresh_from_db()
+            messages.info(request, gettext("The account now signs in as %(name)s.") % {"name": each.username})
         return redirect("site")
-    return render(request, "hosting/member.html", {"member": found})
+
+    namesakes = members_called(
+        access.members_in_reach(request).exclude(league=found.league), reach.members[0].name
+    )
+    return actions.perform() or league_page(
+        request,
+        None,
+        "hosting/member.html",
+        actions,
+        person=reach.members[0],
+        reach=reach,
+        duplicates=[each for each in reach.members if each.merged_into_id],
+        renamable=renamable,
+        namesakes=namesakes,
+    )
 
 
 @organiser_view

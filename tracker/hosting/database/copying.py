@@ -47,6 +47,9 @@ def snapshot(live: Schema, path: Path) -> None:
     """Write one moment of the site to a new SQLite file."""
     if live.connection.vendor == "sqlite":
         copy_sqlite(live.connection.settings_dict["NAME"], path)
+        # Unused pages can still hold what was erased, such as an anonymised name.
+        with contextlib.closing(sqlite3.connect(path)) as copy:
+            copy.executescript("PRAGMA journal_mode=OFF; VACUUM")
         return
     live.refuse_if_newer()
     with sqlite_file(path) as scratch, transaction.atomic():

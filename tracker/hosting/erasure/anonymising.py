@@ -1,164 +1,208 @@
 """Replaces a person's names wherever they are stored. No figure changes."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
-from django.db import models, transaction
-from django.utils import timezone
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext
 
 from tracker.hosting.erasure.aliases import Aliases, unused
+from tracker.hosting.erasure.games import names_of, rewrite_games, with_rematches
+from tracker.hosting.erasure.rewriting import rewrite_rows
+from tracker.leagues.services.reading import Roster
+from tracker.leagues.services.seasons import free_slug
+from tracker.leagues.services.tables import tables_of
 from tracker.models import (
-    CivilianInteraction,
-    Entry,
     Game,
     League,
+    LeagueChange,
     MatchLine,
+    MatchResult,
+    MatchSeat,
     Member,
-    ObjectiveActivation,
+    Organiser,
     Player,
-    ResultLine,
 )
-from tracker.models.leagues import MAX_REASON_LENGTH
-from tracker.rules.names import name_key
+from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.names import MAX_NAME_LENGTH, person_key
 from tracker.rules.text import Refusal, _
 from tracker.web.changes import announce
+
+_UID_LENGTH = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """What anonymising a member takes in, and where else their name stands.
+
+    `members` are one person: the one on the roster first, then their merged duplicates and unapproved names.
+    """
+
+    members: list[Member]
+    in_league_name: bool
+    accounts: list[Organiser]
 
 
 @transaction.atomic
 def anonymise_player(player: Player) -> str:
-    """In one game that is in no league. Returns the name that they now have."""
-    game = Game.objects.select_for_update().get(pk=player.game_id)
-    if hasattr(game, "match"):
+    """In a game that is in no league, and in its rematches. Returns the name that they now have."""
+    game_ids = _locked(with_rematches(Game.objects.filter(pk=player.game_id)))
+    if Game.objects.filter(pk=player.game_id, match__isnull=False).exists():
         raise Refusal("in-league", _("This game counts in a league. Anonymise its player there instead."))
     player.refresh_from_db()
-    others = [other.name for other in game.players.exclude(pk=player.pk)]
-    aliases = _aliases([player.name], [player], others)
-    _rewrite_game(game, aliases, {player.pk})
+    later = Player.objects.filter(game__in=game_ids).exclude(game=player.game_id)
+    theirs = [player, *_called(later, names_of([player]) - _beside(player))]
+    others = Player.objects.filter(game__in=game_ids).exclude(pk__in=[each.pk for each in theirs])
+    spared = list(others.values_list("name", flat=True))
+    aliases = _aliases([player.name], names_of(theirs), spared, _stand_in(spared))
+    rewrite_games(game_ids, aliases, theirs)
     announce()
     return aliases.stand_in
+
+
+def _beside(player: Player) -> set[str]:
+    return set(player.game.players.exclude(pk=player.pk).values_list("name", flat=True))
+
+
+def reach_of(member: Member) -> Reach:
+    league = member.league
+    members = _one_person(Roster(league), member)
+    aliases = Aliases([*(each.name for each in members), *_former_names(members)], "")
+    involved = Organiser.objects.filter(Q(leagues=league) | Q(pk__in=league.changes.values("by"))).distinct()
+    return Reach(
+        members,
+        aliases.are_in(league.name) or aliases.are_in(league.slug),
+        [account for account in involved.order_by("pk") if aliases.are_in(account.username)],
+    )
 
 
 @transaction.atomic
-def anonymise_member(member: Member) -> str:
-    """Throughout one league and its games, with any duplicates merged into them. Returns their new name."""
+def anonymise_member(
+    member: Member,
+    other_names: Sequence[str] = (),
+    *,
+    rename_league: bool = False,
+    accounts: Collection[Organiser] = (),
+) -> str:
+    """Throughout one league and its games. Returns their new name. `accounts` are renamed too."""
     # Games before their league, the order in which a tap locks them.
-    games = list(
-        Game.objects.select_for_update(of=["self"]).filter(match__league=member.league_id).order_by("pk")
-    )
+    game_ids = _locked(with_rematches(_games_of(member.league)))
     league = League.objects.select_for_update().get(pk=member.league_id)
-    roster = {each.pk: each for each in league.members.all()}
-    person = [each for each in roster.values() if _kept(each, roster) == _kept(roster[member.pk], roster)]
-    players = _players_of(person, games)
-    others = [each.name for each in roster.values() if each not in person]
-    aliases = _aliases([each.name for each in person], players, others)
+    roster = Roster(league)
+    members = _one_person(roster, member)
+    others = [each.name for each in roster.members.values() if each not in members]
+    names, former = [*(each.name for each in members), *other_names], _former_names(members)
+    theirs = _seats_of(roster, members, game_ids, {*names, *former} - set(others))
+    at_tables = list(Player.objects.filter(game__in=game_ids).values_list("name", flat=True))
+    # A member's nickname is only text, here and in a rematch. Any other name in a game is somebody's.
+    nicknames = Player.objects.filter(league_seat__match__league=league).values_list("name", flat=True)
+    strangers = set(at_tables) - set(nicknames) - {player.name for player in theirs}
+    usernames = Organiser.objects.values_list("username", flat=True) if accounts else ()
+    stand_in = _stand_in([*others, *at_tables, *usernames])
+    spared = [*others, *strangers]
+    aliases = _aliases(names, {*former, *names_of(theirs)}, spared, stand_in)
 
-    for game in games:
-        _rewrite_game(game, aliases, {player.pk for player in players})
-    for each in sorted(person, key=lambda each: each.merged_into_id is not None):
-        # Duplicates keep distinct names, as a merge can be undone.
-        name = aliases.stand_in if each.merged_into_id is None else _stand_in([*others, aliases.stand_in])
-        _update(each, name=name)
-        others.append(name)
-    for line in MatchLine.objects.filter(result__match__league=league).exclude(army=""):
-        _update(line, army=aliases.in_army(line.army))
-    for change in league.changes.exclude(reason=""):
-        _update(change, reason=aliases.in_text(change.reason, MAX_REASON_LENGTH))
-    _update(league, revision=league.revision + 1)
+    rewrite_games(game_ids, aliases, theirs)
+    _rewrite_history(league, members, aliases, Aliases([*aliases.names, *former], stand_in, spared))
+    for rows in (
+        MatchResult.objects.filter(match__league=league),
+        MatchLine.objects.filter(result__match__league=league).exclude(army=""),
+        MatchSeat.objects.filter(match__league=league),
+        league.adjustments.all(),
+        league.imports.all(),
+    ):
+        rewrite_rows(rows, aliases)
+    MatchSeat.objects.filter(player__in=theirs).update(name=stand_in)
+    _rename(members, stand_in, others)
+    if rename_league:
+        name = aliases.in_text(league.name, MAX_NAME_LENGTH)
+        slug = free_slug(name) if aliases.are_in(league.slug) else league.slug
+        League.objects.filter(pk=league.pk).update(name=name, slug=slug)
+    for account in accounts:
+        taken = list(Organiser.objects.values_list("username", flat=True))
+        Organiser.objects.filter(pk=account.pk).update(
+            username=_stand_in(taken) if stand_in in taken else stand_in
+        )
+    League.objects.filter(pk=league.pk).update(revision=F("revision") + 1)
     announce()
-    return aliases.stand_in
+    return stand_in
 
 
-def _players_of(person: list[Member], games: list[Game]) -> list[Player]:
-    """Where they were seated, and where a table added them by name."""
-    seated = list(Player.objects.filter(league_seat__member__in=person))
-    elsewhere = {game.pk for game in games} - {player.game_id for player in seated}
-    keys = {name_key(member.name) for member in person}
-    unseated = Player.objects.filter(game__in=elsewhere, league_seat=None)
-    added = {player.game_id: player for player in unseated if name_key(player.name) in keys}
-    return [*seated, *added.values()]
+def _locked(game_ids: Collection[int]) -> list[int]:
+    return list(
+        Game.objects.select_for_update().filter(pk__in=game_ids).order_by("pk").values_list("pk", flat=True)
+    )
 
 
-def _kept(member: Member, roster: dict[int, Member]) -> Member:
-    while member.merged_into_id is not None:
-        member = roster[member.merged_into_id]
-    return member
+def _games_of(league: League) -> QuerySet[Game]:
+    """Its own, and those on this site whose result was sent to it."""
+    origins = league.matches.filter(game=None).values_list("origin", flat=True)
+    uids = [origin for origin in origins if len(origin) == _UID_LENGTH]
+    return Game.objects.filter(Q(match__league=league) | Q(uid__in=uids, match=None))
+
+
+def _one_person(roster: Roster, member: Member) -> list[Member]:
+    person = roster.person(member.pk)
+    if not roster.members[person.id].listed:
+        person = roster.find(person.name) or person
+    merged = [each for each in roster.members.values() if roster.person(each.pk) is person]
+    keys = {person_key(each.name) for each in merged}
+    unlisted = (each for each in roster.members.values() if not each.listed and each not in merged)
+    same = [*merged, *(each for each in unlisted if person_key(each.name) in keys)]
+    return sorted(same, key=lambda each: each.pk != person.id)
+
+
+def _renamings(members: Collection[Member]) -> QuerySet[LeagueChange]:
+    return LeagueChange.objects.filter(member__in=members, before__has_key="name")
+
+
+def _former_names(members: Collection[Member]) -> set[str]:
+    return {before["name"] for before in _renamings(members).values_list("before", flat=True)}
+
+
+def _seats_of(
+    roster: Roster, members: list[Member], game_ids: Collection[int], names: set[str]
+) -> list[Player]:
+    """Their seats at the league's tables, and those of their name in its other games."""
+    tables = tables_of(roster, game__isnull=False)
+    ids = {member.pk for member in members}
+    seated = [
+        player for table in tables for player, person in table.seats.items() if person and person.id in ids
+    ]
+    called = names | (names_of(seated) - {member.name for member in roster.members.values()})
+    return [*seated, *_called(Player.objects.filter(game__in=game_ids, game__match=None), called)]
+
+
+def _called(players: Iterable[Player], names: Iterable[str]) -> list[Player]:
+    keys = set(map(person_key, names))
+    return [player for player in players if person_key(player.name) in keys]
 
 
 def _stand_in(taken: Iterable[str]) -> str:
     return unused(gettext("Anonymous %(number)d"), taken)
 
 
-def _aliases(names: list[str], players: list[Player], others: list[str]) -> Aliases:
-    """Their names now, and whatever their seats were ever called, unless that is somebody else's name."""
-    seats = {(player.game_id, player.number) for player in players}
-    games = {game_id for game_id, _number in seats}
-    former = {player.name for player in players}
-    former.update(ResultLine.objects.filter(player__in=players).values_list("name", flat=True))
-    for entry in Entry.objects.filter(game__in=games, data__has_key="changes"):
-        for change in entry.data["changes"]:
-            if change["field"] == "name" and (entry.game_id, change["seat"]) in seats:
-                former.update(filter(None, (change["before"], change["after"])))
-    taken = set(map(name_key, others))
-    at_their_tables = Player.objects.filter(game__in=games).values_list("name", flat=True)
-    theirs = [*names, *(name for name in former if name_key(name) not in taken)]
-    return Aliases(theirs, _stand_in([*others, *at_their_tables]))
-
-
-def _rewrite_game(game: Game, aliases: Aliases, their_players: set[int]) -> None:
-    changed = [_rewrite_troopers(game, aliases), _update(game, effects=aliases.in_json(game.effects))]
-    for player in game.players.all():
-        changed.append(
-            _update(
-                player,
-                name=aliases.stand_in if player.pk in their_players else player.name,
-                army=aliases.in_army(player.army),
-                list_name=aliases.in_text(player.list_name),
-                # The code has the list's name inside it.
-                army_code=None if aliases.are_in(player.list_name) else player.army_code,
-                slowpokes=aliases.in_json(player.slowpokes),
-                strategic_use=aliases.in_json(player.strategic_use),
-                adjustment=aliases.in_json(player.adjustment),
-            )
-        )
-    for line in ResultLine.objects.filter(result__game=game):
-        name = aliases.stand_in if line.player_id in their_players else line.name
-        changed.append(_update(line, name=name, army=aliases.in_army(line.army)))
-    for entry in game.entries.filter(data__has_key="changes"):
-        changes = [_rewritten_change(change, aliases) for change in entry.data["changes"]]
-        changed.append(_update(entry, data=entry.data | {"changes": changes}))
-    if any(changed):
-        # A new revision, so that open pages and cached snapshots drop the old names.
-        now = timezone.now()
-        game.entries.create(seq=game.revision + 1, kind="anonymise", data={"changes": []}, at=now)
-        _update(game, revision=game.revision + 1, updated_at=now)
-
-
-def _rewritten_change(change: dict[str, Any], aliases: Aliases) -> dict[str, Any]:
-    for_text = {"name": aliases.in_name, "army": aliases.in_army, "list_name": aliases.in_text}
-    rewrite = for_text.get(change["field"], aliases.in_json)
-    return change | {side: rewrite(change[side]) for side in ("before", "after") if change.get(side)}
-
-
-def _rewrite_troopers(game: Game, aliases: Aliases) -> bool:
-    """Scores depend on which labels are the same, so each one gets a new label that no other has."""
-    rows: list[ObjectiveActivation | CivilianInteraction] = [
-        *ObjectiveActivation.objects.filter(entry__game=game).exclude(trooper=""),
-        *CivilianInteraction.objects.filter(entry__game=game).exclude(trooper=""),
+def _aliases(names: list[str], former: set[str], spared: list[str], stand_in: str) -> Aliases:
+    """A former name that is now somebody else's is not taken for theirs."""
+    taken = set(map(person_key, spared))
+    missions = [str(each.name) for each in PRIMARIES.values()] + [
+        str(each.name) for each in SECONDARIES.values()
     ]
-    labels: dict[str, str] = {}
-    for key in sorted({name_key(row.trooper) for row in rows if aliases.are_in(row.trooper)}):
-        labels[key] = unused(
-            gettext("Trooper %(number)d"), [*labels.values(), *(row.trooper for row in rows)]
-        )
-    for row in rows:
-        _update(row, trooper=labels.get(name_key(row.trooper), row.trooper))
-    return bool(labels)
+    own = [*names, *(name for name in former if person_key(name) not in taken)]
+    return Aliases(own, stand_in, [*spared, *missions])
 
 
-def _update(row: models.Model, **values: object) -> bool:
-    changed = [name for name, value in values.items() if getattr(row, name) != value]
-    for name in changed:
-        setattr(row, name, values[name])
-    row.save(update_fields=changed)
-    return bool(changed)
+def _rewrite_history(league: League, members: list[Member], now: Aliases, formerly: Aliases) -> None:
+    """Up to their last renaming, a former name meant them, whoever has it today."""
+    last = max(_renamings(members).values_list("pk", flat=True), default=0)
+    rewrite_rows(league.changes.filter(pk__lte=last), formerly)
+    rewrite_rows(league.changes.filter(pk__gt=last), now)
+
+
+def _rename(members: list[Member], stand_in: str, others: list[str]) -> None:
+    """Duplicates keep distinct names, as a merge can be undone."""
+    taken = list(others)
+    for position, member in enumerate(members):
+        taken.append(_stand_in(taken) if position and member.listed else stand_in)
+        Member.objects.filter(pk=member.pk).update(name=taken[-1])

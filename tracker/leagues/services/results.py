@@ -152,7 +152,11 @@ def record(
         kind, why = (Kind.AMENDED, history.required(reason)) if counted else (Kind.ENTERED, "")
         found = [
             *doubts.strangers(roster, (line.entrant for line in lines)),
-            *([] if table.result else doubts.left_out(table, {line.entrant.id for line in lines})),
+            *(
+                []
+                if table.result or table.rejected
+                else doubts.left_out(table, {line.entrant.id for line in lines})
+            ),
             *doubts_of_counting(table, lines, counted_results(roster)),
             *(doubts.far_off(league, date) if date != match.date else []),
         ]

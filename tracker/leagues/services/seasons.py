@@ -44,15 +44,18 @@ class Pending:
 @transaction.atomic
 def create_league(by: Organiser | None, *, after: League | None = None, **settings: Any) -> League:
     """With `after`, the new season has that one's organisers and remaining members."""
-    stem = slugify(settings["name"])[:60].strip("-") or "league"
-    taken = _RESERVED_SLUGS | set(League.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    slug = next(slug for slug in chain([stem], (f"{stem}-{n}" for n in count(2))) if slug not in taken)
-    league = League.objects.create(slug=slug, **settings)
+    league = League.objects.create(slug=free_slug(settings["name"]), **settings)
     league.organisers.add(*filter(None, [by]), *(after.organisers.all() if after else ()))
     if after:
         staying = after.members.filter(guest=False, dropped=False, merged_into=None, listed=True)
         Member.objects.bulk_create(Member(league=league, name=member.name) for member in staying)
     return league
+
+
+def free_slug(name: str) -> str:
+    stem = slugify(name)[:60].strip("-") or "league"
+    taken = _RESERVED_SLUGS | set(League.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    return next(slug for slug in chain([stem], (f"{stem}-{n}" for n in count(2))) if slug not in taken)
 
 
 def update_settings(

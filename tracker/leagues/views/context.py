@@ -19,7 +19,7 @@ def league_page(
 ) -> HttpResponse:
     """A `refusal` is shown at the top, and `live` makes the page follow its stream."""
     if visit:
-        context |= {"visit": visit, "league": visit.league, "root": visit.league.get_absolute_url()}
+        context |= {"visit": visit, "league": visit.league}
     if visit and visit.can_edit:
         context["waiting_count"] = waiting_count(visit.league)
     if actions:
