@@ -6,9 +6,11 @@ from functools import cache
 from itertools import cycle, islice
 
 from tests.rules.tables import ready_setup
+from tracker.formats.events import event_json
+from tracker.games.services.spelling import encode
 from tracker.rules.events import Activate, EndTurn, Event, Interact
 from tracker.rules.missions import PRIMARIES
-from tracker.rules.options import civilian_option, gain, marker_option
+from tracker.rules.options import outcome
 from tracker.rules.play import apply, start
 from tracker.rules.table import Civilian, Marker
 
@@ -25,23 +27,27 @@ class Tap:
 
 def _next_turn(state):
     """One objective that scores, step by step if need be, a Civilian if one scores, and End Turn."""
-    seat, turn = state.active.seat, state.turn
+    seat = state.active.seat
+
+    def tap(event, points=0):
+        return Tap(
+            event, encode({"player": seat, **event_json(event), "turn": state.turn}), state.round, points
+        )
+
     for _ in range(3):
-        options = (marker_option(state, marker) for marker in Marker)
-        best = max(options, key=lambda option: (option.points, option.step or 0))
+        outcomes = {event: outcome(state, event) for event in (Activate(seat, marker) for marker in Marker)}
+        event, best = max(outcomes.items(), key=lambda pair: (pair[1].points, pair[1].step or 0))
         if not (best.points or best.step):
             break
-        event = Activate(seat, best.marker)
-        yield Tap(event, f"activate?seat={seat}&marker={best.marker}&turn={turn}", state.round, best.points)
+        yield tap(event, best.points)
         state = apply(state, event)
         if best.points:
             break
-    if civilian := next((each for each in Civilian if civilian_option(state, each).points), None):
-        event = Interact(seat, civilian)
-        yield Tap(
-            event, f"interact?seat={seat}&civilian={civilian}&turn={turn}", state.round, gain(state, event)
-        )
-    yield Tap(EndTurn(), f"end-turn?turn={turn}", state.round, 0)
+    for event in (Interact(seat, civilian) for civilian in Civilian):
+        if points := outcome(state, event).points:
+            yield tap(event, points)
+            break
+    yield tap(EndTurn())
 
 
 @cache

@@ -15,7 +15,7 @@ from tracker.models import (
     Member,
     Organiser,
 )
-from tracker.rules.missions import SECONDARIES
+from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.preparing import go_to, new_setup
 from tracker.rules.setup import Stage
 
@@ -24,7 +24,9 @@ NAMES = ("Red", "Blue", "Gold", "Jade")
 
 def build_setup(names=NAMES, primary="charlie-foxtrot", stage=Stage.PLAY):
     """With missions chosen. For play, zones run clockwise from the north-west and slots follow the names."""
-    setup = replace(new_setup(names), primary=primary).with_every_seat(secondary=next(iter(SECONDARIES)))
+    setup = replace(new_setup(names), primary=PRIMARIES[primary]).with_every_seat(
+        secondary=SECONDARIES["arm-wrestling"]
+    )
     return go_to(go_to(setup, Stage.QUICK) if stage is Stage.PLAY else setup, stage)
 
 

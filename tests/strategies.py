@@ -39,7 +39,7 @@ def setups(draw, adjusted=True):
             seat.number,
             zone=zone,
             initiative_slot=slot,
-            secondary=draw(st.sampled_from(list(SECONDARIES))),
+            secondary=draw(st.sampled_from(list(SECONDARIES.values()))),
             surviving_points=draw(st.sampled_from((None, 0, 50, 120))),
             adjustment=draw(seldom(adjustments, 4)) if adjusted else None,
         )

@@ -3,8 +3,7 @@ import json
 import sys
 from pathlib import Path
 
-from tracker.formats.json_nodes import RecordRefusal, invalid
-from tracker.formats.record import MAX_BYTES, result_json
+from tracker.formats.record import MAX_BYTES, RecordRefusal, result_json
 from tracker.formats.record_reader import read_record
 from tracker.formats.score_report import score_report
 from tracker.rules.text import _
@@ -38,4 +37,5 @@ def _content(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise invalid(_("Cannot read %(path)s: %(reason)s.", path=path, reason=error.strerror)) from None
+        message = _("Cannot read %(path)s: %(reason)s.", path=path, reason=error.strerror)
+        raise RecordRefusal("invalid-record", message) from None

@@ -1,6 +1,7 @@
 // Times as this phone should show them. Timers run on from the figures that the server sent,
 // so a phone whose own clock is wrong still agrees with the others.
 import { isEdited, revert } from "../web/fields.js";
+import { trouble } from "../web/live.js";
 
 const MOMENT_STYLE = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
 
@@ -17,18 +18,25 @@ function clockFace(seconds) {
 }
 
 function runTimers() {
+  // Behind a dead link the game goes on unseen, so its clock here would be a guess.
+  if (trouble === "gone") return;
   const elapsed = Math.floor((Date.now() - shownAt) / 1000);
   for (const timer of document.querySelectorAll("[data-seconds]")) {
     timer.textContent = clockFace(Number(timer.dataset.seconds) + elapsed);
+  }
+  for (const minutes of document.querySelectorAll("[data-counts-down]")) {
+    const { countsDown, floor } = minutes.dataset;
+    minutes.textContent = Math.ceil(Math.max(countsDown - elapsed, floor) / 60);
+  }
+  for (const line of document.querySelectorAll("[data-from]")) {
+    const { from, until } = line.dataset;
+    line.hidden = elapsed < from || (until !== "" && elapsed >= until);
   }
 }
 
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time")) {
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, MOMENT_STYLE);
-  }
-  for (const field of document.querySelectorAll("[data-utc-offset]")) {
-    field.value = -new Date().getTimezoneOffset();
   }
   for (const field of document.querySelectorAll("[data-moment]")) {
     const moment = new Date(field.dataset.moment);

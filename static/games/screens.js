@@ -1,5 +1,5 @@
 // When the game moves on to another screen or turn. A phone that is in use is asked before it follows.
-import { isInUse } from "../web/fields.js";
+import { holdsUnsentText, isInUse } from "../web/fields.js";
 import { liveRoot, show } from "../web/swap.js";
 
 const movedOn = document.getElementById("moved-on");
@@ -7,7 +7,7 @@ let heldBack = null;
 
 function holdBackOrAnnounce(event) {
   const { fresh, newScreen, insist } = event.detail;
-  heldBack = newScreen && !insist && isInUse(liveRoot) ? fresh : null;
+  heldBack = newScreen && !insist && (isInUse(liveRoot) || holdsUnsentText(liveRoot)) ? fresh : null;
   movedOn.hidden = !heldBack;
   if (heldBack) event.preventDefault();
   else if (isOwnTurn(fresh) && !isOwnTurn(liveRoot)) buzz();

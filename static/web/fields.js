@@ -24,6 +24,10 @@ export function isBeingTypedIn(element) {
   return element.contains(focused) && focused.matches(TEXT_FIELDS) && isEdited(focused);
 }
 
+export function holdsUnsentText(element) {
+  return [...element.querySelectorAll(TEXT_FIELDS)].some(isEdited);
+}
+
 // Someone is typing in this element, or has a popup open in it.
 export function isInUse(element) {
   const popups = [element, ...element.querySelectorAll("[popover]")].filter((each) => each.matches("[popover]"));

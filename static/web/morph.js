@@ -10,6 +10,8 @@ export function morph(old, fresh) {
     return;
   }
   if (old.matches("[data-keep], [data-own]")) return;
+  // The server knows a double tap by its form's token, so an update between the two must not change that.
+  if (old.name === "csrfmiddlewaretoken") return;
   if (old.matches("[data-stays]") && isBeingTypedIn(old.form)) return;
 
   const untouched = isField(old) && !isEdited(old);

@@ -7,8 +7,7 @@ from hypothesis import given
 from mib.cli import main
 from tests.cases import CASES, every_case
 from tests.strategies import games
-from tracker.formats.json_nodes import RecordRefusal
-from tracker.formats.record import Record, result_json
+from tracker.formats.record import Record, RecordRefusal, result_json
 from tracker.formats.record_reader import read_record
 from tracker.formats.record_writer import write_record
 from tracker.rules.play import replay, start

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given, settings
 
 from tests.factories import GameFactory, build_setup
+from tests.games.phones import stored
 from tests.strategies import games
 from tests.taps import fix, tap
 from tracker.formats.record_reader import read_record
 from tracker.formats.record_writer import write_record
-from tracker.games.services import snapshots, storage
+from tracker.games.services import storage
 from tracker.games.services.commands import Command, execute
 from tracker.games.services.drafts import read_draft
 from tracker.games.services.games import create_game, import_record, record_of, rematch
@@ -30,17 +31,12 @@ def do(game, *taps, device="one", **sender):
 
 
 def refused(game, sent, **sender):
-    entries = Entry.objects.count()
+    changes = Entry.objects.exclude(kind="report")
+    entries = changes.count()
     with pytest.raises(Refusal) as raised:
         do(game, sent, **sender)
-    assert Entry.objects.count() == entries
+    assert changes.count() == entries
     return raised.value
-
-
-def stored(game):
-    """As another process would read it."""
-    snapshots._cache.clear()
-    return snapshots.snapshot_of(Game.objects.get(pk=game.pk))
 
 
 def totals(game):
@@ -93,7 +89,7 @@ def test_one_success_reported_by_two_phones_does_not_start_the_next_control():
     )
     assert do(
         game, tap("activate", player=0, marker="W", turn=0), device="two"
-    ).state.active.progress.activations
+    ).state.active.activations.deeds
 
 
 def test_a_tap_from_a_round_ago_is_not_given_to_the_same_players_next_turn():

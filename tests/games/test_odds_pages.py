@@ -10,7 +10,7 @@ PANEL = "/odds/panel/?primary={}&secondary={}&civilian={}"
 
 
 def percents(response):
-    return re.findall(r">(\d+\.\d)%<", response.text)
+    return re.findall(r">\s*(\d+\.\d)%\s*<", response.text)
 
 
 def test_the_page_gives_one_two_and_three_orders_first(client):

@@ -60,7 +60,7 @@ def test_an_organiser_approves_only_the_correction_they_saw(club, game):
     confirm(game, 30, 20, 10)
     confirm(game, 30, 20, 11)
     seen = waiting()
-    confirm(game, 30, 20, 999)
+    confirm(game, 30, 20, 299)
     with pytest.raises(Refusal, match="has changed"):
         approvals.approve(club.league, seen, club.by)
 

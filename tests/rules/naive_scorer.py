@@ -190,9 +190,9 @@ def score(record):
             owing.append(total)
     for row, strength in zip(rows, strengths, strict=True):
         row["place"] = sorted(strengths, reverse=True).index(strength) + 1
-    totals = [row["total"] for row in rows]
+    rivals = [total for stayed, total, _survivors in strengths if stayed]
     return {
         "finished": over,
-        "provisional": any(totals.count(total) > 1 for total in owing),
+        "provisional": any(rivals.count(total) > 1 for total in owing),
         "standings": sorted(rows, key=lambda row: row["place"]),
     }

@@ -1,9 +1,9 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
 from tests.rules.tables import after, ready_setup
-from tracker.rules.clock import clock_face, forecast, read_clock
+from tracker.rules.clock import clock_face, countdown, nearest_time, read_clock
 from tracker.rules.events import Activate, EndGame, EndTurn, SetStatus, Status
 from tracker.rules.setup import Pause
 from tracker.rules.table import Marker
@@ -26,7 +26,7 @@ def read(history, now, start=0, pauses=(), closes=None):
     timeline = Timeline(tuple(Item(id, event, at(minute)) for id, (minute, event) in enumerate(pairs)))
     state = after(setup, *timeline.events)
     clock = read_clock(setup, timeline, state, at(now))
-    return clock, forecast(setup, state, clock, at(now))
+    return clock, countdown(setup, state, clock, at(now))
 
 
 def minutes(clock):
@@ -101,11 +101,32 @@ def test_a_player_who_is_out_needs_no_time():
     assert fit.needs == 40 * MINUTE
 
 
+@pytest.mark.parametrize(("now", "closes"), [(11, None), (WEEK, 60)])
+def test_no_countdown_without_a_closing_time_tonight(now, closes):
+    assert read([10], now, closes=closes)[1] is None
+
+
+def test_a_closing_time_shows_with_no_pace_yet_and_in_the_last_round():
+    first = read([], 5, closes=60)[1]
+    assert (first.left, first.needs) == (55 * MINUTE, None)
+    last = read(range(1, 8), 7, closes=60)[1]
+    assert (last.round, last.needs, last.fits) == (3, 2 * MINUTE, True)
+
+
+def test_a_round_fits_until_the_turns_to_come_no_longer_would():
+    fit = read([10, 30, 60], now=60, closes=130)[1]
+    assert (fit.needs, fit.needs_at_least, fit.fits_for) == (60 * MINUTE, 50 * MINUTE, 20 * MINUTE)
+    assert read([10, 30, 60], now=80, closes=130)[1].fits
+    assert not read([10, 30, 60], now=81, closes=130)[1].fits
+
+
 @pytest.mark.parametrize(
-    ("history", "now", "closes"), [([10], 11, None), ([], 5, 60), ([10], WEEK, 60), (range(1, 8), 9, 60)]
+    ("now", "typed", "minutes_away"),
+    [("22:05", "22:00", -5), ("23:30", "00:30", 60), ("00:10", "23:55", -15)],
 )
-def test_no_forecast_without_a_closing_time_tonight_a_pace_and_a_round_to_come(history, now, closes):
-    assert read(history, now, closes=closes)[1] is None
+def test_a_time_of_day_is_tonights(now, typed, minutes_away):
+    now = datetime.fromisoformat(f"2026-12-26T{now}+13:00")
+    assert nearest_time(now, time.fromisoformat(typed)) - now == minutes_away * MINUTE
 
 
 def test_clock_face():

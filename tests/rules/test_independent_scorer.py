@@ -8,8 +8,7 @@ from collections import Counter
 import pytest
 
 from tests.rules import naive_scorer
-from tracker.formats.json_nodes import RecordRefusal
-from tracker.formats.record import result_json
+from tracker.formats.record import RecordRefusal, result_json
 from tracker.formats.record_reader import read_record
 
 RECORDS = 500

@@ -38,10 +38,10 @@ def test_face_to_face_at_its_edges(value, civilian, dice, chance):
 
 def test_deploying_outside_the_zone_costs_six_in_charlie_foxtrot_alone():
     chances = {
-        slug: odds.activation(mission, 13, outside_zone=True) * 20 for slug, mission in PRIMARIES.items()
+        slug: odds.activation(mission.roll, 13, outside_zone=True) * 20 for slug, mission in PRIMARIES.items()
     }
     assert chances == {"charlie-foxtrot": 7, "border-patrol": 13, "slow-advance": 13}
-    assert odds.activation(PRIMARIES["charlie-foxtrot"], 13) == Fraction(13, 20)
+    assert odds.activation(PRIMARIES["charlie-foxtrot"].roll, 13) == Fraction(13, 20)
     assert [odds.normal_roll(value) for value in (-1, 0, 20, 23)] == [0, 0, 1, 1]
 
 
@@ -50,15 +50,15 @@ def test_deploying_outside_the_zone_costs_six_in_charlie_foxtrot_alone():
     [("arm-wrestling", 15, 1), ("stare-contest", 12, 2), ("shooting-exercise", 15, 1)],
 )
 def test_each_secondary_takes_only_its_own_help(slug, value, dice):
-    chance = odds.interaction(SECONDARIES[slug], 12, 10, mod=3, specialist=True)
+    chance = odds.interaction(SECONDARIES[slug].roll, 12, 10, mod=3, specialist=True)
     assert chance == odds.face_to_face(value, 10, dice)
 
 
 def test_going_for_the_special():
     for slug in ("arm-wrestling", "stare-contest"):
-        assert odds.special_interaction(SECONDARIES[slug], 10, 10) == odds.face_to_face(10, 10)
-        assert odds.special_interaction(SECONDARIES[slug], 11, 10) is None
-    assert odds.special_interaction(SECONDARIES["shooting-exercise"], 12, 5) == odds.face_to_face(6, 5)
+        assert odds.special_interaction(SECONDARIES[slug].roll, 10, 10) == odds.face_to_face(10, 10)
+        assert odds.special_interaction(SECONDARIES[slug].roll, 11, 10) is None
+    assert odds.special_interaction(SECONDARIES["shooting-exercise"].roll, 12, 5) == odds.face_to_face(6, 5)
 
 
 def test_several_orders():

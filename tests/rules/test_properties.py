@@ -5,9 +5,9 @@ from hypothesis import given
 
 from tests.factories import build_setup
 from tests.strategies import games
-from tracker.rules.events import Activate, EndTurn, Interact
+from tracker.rules.events import Activate, EndTurn, Interact, success
 from tracker.rules.missions import PRIMARIES, SECONDARIES
-from tracker.rules.options import civilian_option, marker_option
+from tracker.rules.options import option
 from tracker.rules.play import apply, civilian_roller, replay, start
 from tracker.rules.scores import scores
 from tracker.rules.table import Civilian, Marker, Zone
@@ -56,7 +56,7 @@ def test_adjustments_stay_within_the_limits_and_the_reasons_add_up(game):
 @pytest.mark.parametrize("secondary", SECONDARIES)
 @pytest.mark.parametrize("primary", PRIMARIES)
 def test_every_maximum_is_reachable(primary, secondary):
-    setup = build_setup(primary=primary).with_every_seat(secondary=secondary)
+    setup = build_setup(primary=primary).with_every_seat(secondary=SECONDARIES[secondary])
     events = [Interact(0, civilian, special=True) for civilian in Civilian]
     for markers in PERFECT_ROUNDS[primary]:
         events += [Activate(0, Marker(marker), "Scout", slowpoke=True) for marker in markers] + [
@@ -76,12 +76,11 @@ def test_undo_restores_each_state_before_and_redo_each_state_after(game):
     for number, event in enumerate(events):
         timeline = timeline.edited(Edit(Op.ADD, event), number)
     for before in reversed(states[:-1]):
-        timeline = timeline.edited(Edit(Op.UNDO, target=timeline.to_undo.id), 0)
+        timeline = timeline.edited(Edit(Op.UNDO, target=timeline.live[-1].id), 0)
         assert play(setup, timeline.events) == before
-    for after in states[1:]:
-        timeline = timeline.edited(Edit(Op.REDO, target=timeline.to_redo.id), 0)
+    for number, after in enumerate(states[1:]):
+        timeline = timeline.edited(Edit(Op.REDO, target=number), 0)
         assert play(setup, timeline.events) == after
-    assert timeline.to_redo is None
 
 
 @given(games())
@@ -112,10 +111,11 @@ def test_a_button_scores_what_it_says(game):
     def total(state):
         return next(score.total for score in scores(setup, state) if score.seat.number == seat)
 
-    offers = [(marker_option(state, marker), Activate(seat, marker)) for marker in Marker]
-    offers += [(civilian_option(state, civilian), Interact(seat, civilian)) for civilian in Civilian]
-    for option, event in offers:
-        if option.refusal:
-            assert replay(state, [event]).refusal.code == option.refusal.code
-        else:
-            assert total(apply(state, event)) - total(state) == option.points
+    for target in (*Marker, *Civilian):
+        offer = option(state, target)
+        for outcome, flag in ((offer.plain, False), (offer.flagged or offer.plain, True)):
+            event = success(seat, target, flag=flag)
+            if outcome.refusal:
+                assert replay(state, [event]).refusal.code == outcome.refusal.code
+            else:
+                assert total(apply(state, event)) - total(state) == outcome.points

@@ -101,14 +101,14 @@ def test_an_adjustment_moves_the_limits(primary, secondary, points, lost):
 def position(state):
     """All that the rules can tell apart. Border Patrol's record is endless, but only pairs in it count."""
     red = state.player(0)
-    steps = [(step.marker.value, step.trooper) for step in red.progress.activations]
+    steps = [(step.target.value, step.trooper) for step in red.activations.deeds]
     if state.primary.slug == "border-patrol":
         record = {(marker, who) for marker, trooper in steps for who in ("", trooper) if marker in "NW"}
         for (first, one), (second, other) in combinations(steps, 2):
             if first in "NW" and second == "C":
                 record |= {(first + second, ""), (first + second, one if one == other else "")}
     else:
-        record = {(step.marker, step.round) for step in red.progress.activations}
+        record = {(step.target, step.round) for step in red.activations.deeds}
     return state.round, state.finished, frozenset(record), frozenset(a.objective.key for a in red.awards)
 
 
@@ -118,8 +118,8 @@ def scored(state):
 
 def explore(setup):
     """Each position's first state, and the best final score from each position."""
-    troopers = ["a", "b"] if setup.primary == "border-patrol" else [""]
-    slowpokes = [False, True] if setup.primary == "charlie-foxtrot" else [False]
+    troopers = ["a", "b"] if setup.primary.slug == "border-patrol" else [""]
+    slowpokes = [False, True] if setup.primary.slug == "charlie-foxtrot" else [False]
     moves = [[Activate(0, marker, who, slow)] for marker in Marker for who in troopers for slow in slowpokes]
     states, sources = {position(start(setup)): start(setup)}, defaultdict(list)
     queue = list(states)
@@ -148,6 +148,7 @@ def explore(setup):
 def assert_agrees(setup, state, best):
     reach, lost = reachable(setup, state, 0), given_up_by_ending_turn(setup, state)
     later = apply(apply(apply(state, END), END), END)
+    assert reach.exact
     assert reach.points == best[position(state)] - scored(state) + 5
     assert lost.points == best[position(state)] - best[position(later)] + (5 if later.finished else 0)
     for each in (reach, lost):

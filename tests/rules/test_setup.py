@@ -103,7 +103,7 @@ def test_changing_the_players_clears_only_what_depended_on_them():
     setup = preparing.go_to(chosen(rolled(noted(14, 13, 10, 12), 1, 1, 1, 1))[0], Stage.DEPLOYMENT)
     three = preparing.remove_player(setup.with_seat(0, army="Nomads"), 1)
     red = three.seat(0)
-    assert (three.stage, three.primary, red.army, red.secondary) == (
+    assert (three.stage, three.primary, red.army, red.secondary.slug) == (
         Stage.INITIATIVE,
         setup.primary,
         "Nomads",

@@ -11,8 +11,8 @@ from tracker.rules.table import (
     Zone,
     civilian_spot,
     describe_spot,
-    designation,
     first_on_the_right,
+    role_of,
     scatter_direction,
 )
 from tracker.rules.text import Refusal
@@ -24,7 +24,7 @@ from tracker.rules.text import Refusal
 )
 def test_markers_and_neighbours_from_each_corner(zone, close, far, right):
     seen = {
-        role: "".join(m for m in Marker if designation(Zone(zone), m) == role)
+        role: "".join(m for m in Marker if role_of(Zone(zone), m) == role)
         for role in ("close", "central", "far")
     }
     assert seen == {"close": close, "central": "C", "far": far}

@@ -9,11 +9,19 @@ from tracker.rules.events import Event
 from tracker.rules.play import State
 from tracker.rules.scores import is_provisional, standings
 from tracker.rules.setup import Setup
-from tracker.rules.text import Text
+from tracker.rules.text import Refusal, Text
 
 FORMAT = "mib-game"
 VERSION = 1
 MAX_BYTES = 1024 * 1024
+
+
+class RecordRefusal(Refusal):
+    """`event` counts from 1, and is None outside the events."""
+
+    def __init__(self, code: str, message: Text, event: int | None = None) -> None:
+        super().__init__(code, message)
+        self.event = event
 
 
 @dataclass(frozen=True, slots=True)

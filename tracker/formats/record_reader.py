@@ -1,46 +1,37 @@
 """Bytes to a checked Record. The only exception raised is RecordRefusal."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from tracker.formats.json_nodes import Node, RecordRefusal, invalid, parse_json
-from tracker.formats.record import FORMAT, MAX_BYTES, VERSION, Record, standings_json
-from tracker.formats.setup_fields import SEAT_READERS, SETUP_READERS, Reader, read_adjustment
+from tracker.formats import record_shape as shape
+from tracker.formats.events import event_from
+from tracker.formats.json_text import invalid, parse_json
+from tracker.formats.record import FORMAT, MAX_BYTES, VERSION, Record, RecordRefusal, standings_json
+from tracker.formats.setup_fields import SeatDetails, SetupDetails, given
 from tracker.rules.command_tokens import without_illegal_uses
-from tracker.rules.events import (
-    MAX_EVENTS,
-    Activate,
-    Count,
-    EndGame,
-    EndTurn,
-    Event,
-    Interact,
-    SetStatus,
-    Status,
-)
-from tracker.rules.missions import PRIMARIES, SECONDARIES
-from tracker.rules.names import MAX_NAME_LENGTH, name_key
+from tracker.rules.declared import Checked, check, expected, refusal_at, salvage
+from tracker.rules.events import Event
+from tracker.rules.names import name_key
 from tracker.rules.play import replay, start
-from tracker.rules.setup import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS, SLOTS, Seat, Setup, Stage
-from tracker.rules.table import Civilian, Marker, Zone
-from tracker.rules.text import Text, _
-
-_EVENT_TYPES = ("activate", "interact", "status", "end-turn", "end-game")
+from tracker.rules.setup import Seat, Setup, Stage
+from tracker.rules.text import Refusal, Text, _
 
 
 def read_record(content: bytes) -> Record:
-    if len(content) > MAX_BYTES:
-        raise invalid(_("The file is larger than 1 MB, the limit for a game record."))
-    root = parse_json(content)
-    _check_format(root)
     skipped: list[Text] = []
-    primary = root["primary"].one_of(PRIMARIES)
-    seats = _read_seats(root["players"], skipped)
-    setup = without_illegal_uses(Setup(seats, Stage.PLAY, primary, **_read_app(root, SETUP_READERS, skipped)))
-    events = _read_events(root["events"], setup, skipped)
+    with _refusing():
+        root = _read_root(content)
+        table = check(shape.Table, root)
+        seats = _read_seats(table.players, skipped)
+        details = given(_read_app(SetupDetails, root, None, skipped))
+        setup = without_illegal_uses(Setup(seats, Stage.PLAY, table.primary, **details))
+        listed = check(shape.Play, root).events
+    numbers = {name_key(seat.name): seat.number for seat in seats}
+    events = tuple(_read_event(item, number, numbers, skipped) for number, item in enumerate(listed, 1))
 
     played = replay(start(setup), (event for event, _at in events))
     if played.refusal:
@@ -48,44 +39,54 @@ def read_record(content: bytes) -> Record:
         message = _("Event %(number)d: %(problem)s", number=number, problem=played.refusal.message)
         raise RecordRefusal(played.refusal.code, message, number)
 
-    about = _read_app(root, _GAME_READERS, skipped)
-    confirmed_at, claimed = about.get("result", (None, None))
-    if confirmed_at and not (played.state.finished and claimed == standings_json(setup, played.state)):
+    about = _read_app(shape.GameDetails, root, None, skipped)
+    result = about.result
+    if result and not (played.state.finished and result.standings == standings_json(setup, played.state)):
         skipped.append(
             _("The confirmed result in the file does not match its events, so it needs confirming again.")
         )
-        confirmed_at = None
+        result = None
     return Record(
-        replace(setup, confirmed=confirmed_at is not None),
+        replace(setup, confirmed=result is not None),
         events,
         played.state,
-        about.get("id"),
-        about.get("created_at"),
-        confirmed_at,
-        about.get("sample", False),
+        None if about.id is None else _as_uuid(about.id),
+        about.created_at,
+        result.confirmed_at if result else None,
+        about.sample,
         tuple(skipped),
     )
 
 
-def _check_format(root: Node) -> None:
-    if not isinstance(root.value, dict) or root["format"].value != FORMAT:
+@contextmanager
+def _refusing(event: int | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise RecordRefusal(refusal.code, refusal.message, event) from None
+
+
+def _read_root(content: bytes) -> dict[str, Any]:
+    if len(content) > MAX_BYTES:
+        raise invalid(_("The file is larger than 1 MB, the limit for a game record."))
+    root = parse_json(content)
+    if not isinstance(root, dict) or root.get("format") != FORMAT:
         raise invalid(_("This is not a game record: its “format” must be “%(format)s”.", format=FORMAT))
-    version = root["version"].whole()
+    version = check(shape.Versioned, root).version
     if version > VERSION:
         message = _("This record was written by a later release of M.I.B. Tracker. Upgrade to read it.")
-        raise RecordRefusal("newer-version", message)
+        raise Refusal("newer-version", message)
     if version != VERSION:
-        root["version"].expect(_("%(version)d", version=VERSION))
+        raise refusal_at(None, ["version"], expected(Text.verbatim(str(VERSION)), version).text)
+    return root
 
 
-def _read_seats(players: Node, skipped: list[Text]) -> tuple[Seat, ...]:
-    if isinstance(players.value, list) and not MIN_PLAYERS <= len(players.value) <= MAX_PLAYERS:
-        counts = {"min": MIN_PLAYERS, "max": MAX_PLAYERS, "count": len(players.value)}
-        players.refuse(_("a game has %(min)d or %(max)d players, not %(count)d", **counts))
+def _read_seats(players: list[Any], skipped: list[Text]) -> tuple[Seat, ...]:
     seats: list[Seat] = []
-    for index, item in enumerate(players.items(MAX_PLAYERS)):
-        node = Node(item.value, _("Player %(number)d", number=index + 1))
-        seat = replace(_read_seat(node, index), **_read_app(node, SEAT_READERS, skipped))
+    for index, item in enumerate(players):
+        place = _("Player %(number)d", number=index + 1)
+        seat = Seat(index, **given(check(shape.Player, item, place)))
+        seat = replace(seat, **given(_read_app(SeatDetails, item, place, skipped)))
         for other in seats:
             for key, clash in (
                 ("name", name_key(other.name) == name_key(seat.name)),
@@ -93,7 +94,7 @@ def _read_seats(players: Node, skipped: list[Text]) -> tuple[Seat, ...]:
                 ("initiative_slot", other.initiative_slot == seat.initiative_slot),
             ):
                 if clash:
-                    node[key].refuse(_("the same as that of %(name)s", name=other.name))
+                    raise refusal_at(place, [key], _("the same as that of %(name)s", name=other.name))
         seats.append(seat)
     if len({seat.number for seat in seats}) < len(seats):
         seats = [replace(seat, number=index) for index, seat in enumerate(seats)]
@@ -104,76 +105,33 @@ def _read_seats(players: Node, skipped: list[Text]) -> tuple[Seat, ...]:
     return tuple(sorted(seats, key=lambda seat: seat.number))
 
 
-def _read_seat(node: Node, number: int) -> Seat:
-    name = node["name"].text()
-    if not 1 <= len(name) <= MAX_NAME_LENGTH:
-        node["name"].expect(_("1 to %(limit)d characters", limit=MAX_NAME_LENGTH))
-    survivors, adjustment = node["surviving_points"], node["adjustment"]
-    return Seat(
-        number,
-        name,
-        node["secondary"].one_of(SECONDARIES),
-        zone=node["zone"].one_of(Zone),
-        initiative_slot=node["initiative_slot"].between(SLOTS[0], SLOTS[-1]),
-        surviving_points=survivors.between(0, MAX_ARMY_POINTS) if survivors.present else None,
-        adjustment=read_adjustment(adjustment) if adjustment.present else None,
-    )
+def _read_event(
+    item: Any, number: int, seats: Mapping[str, int], skipped: list[Text]
+) -> tuple[Event, datetime | None]:
+    place = _("Event %(number)d", number=number)
+    with _refusing(number):
+        values = dict(check(shape.EVENTS[check(shape.AnyEvent, item, place).type], item, place))
+        if "player" in values:
+            if (seat := seats.get(name_key(values["player"]))) is None:
+                problem = expected(_("the name of one of the players"), item["player"])
+                raise refusal_at(place, ["player"], problem.text)
+            values["player"] = seat
+    return event_from(values), _read_app(shape.EventDetails, item, place, skipped).at
 
 
-def _read_events(
-    listed: Node, setup: Setup, skipped: list[Text]
-) -> tuple[tuple[Event, datetime | None], ...]:
-    seats = {name_key(seat.name): seat.number for seat in setup.seats}
-    nodes = (
-        Node(item.value, _("Event %(number)d", number=number), number)
-        for number, item in enumerate(listed.items(MAX_EVENTS), 1)
-    )
-    return tuple(
-        (_read_event(node, seats), _read_app(node, {"at": Node.moment}, skipped).get("at")) for node in nodes
-    )
-
-
-def _read_event(node: Node, seats: Mapping[str, int]) -> Event:
-    kind = node["type"].one_of(_EVENT_TYPES)
-    if kind == "end-turn":
-        return EndTurn()
-    if kind == "end-game":
-        return EndGame(node["count"].one_of(Count)) if node["count"].present else EndGame()
-    seat = seats.get(name_key(node["player"].text()))
-    if seat is None:
-        node["player"].expect(_("the name of one of the players"))
-    if kind == "status":
-        return SetStatus(seat, node["status"].one_of(Status))
-    trooper = node["trooper"].optional_text()
-    if kind == "activate":
-        return Activate(seat, node["marker"].one_of(Marker), trooper, node["slowpoke"].flag())
-    return Interact(seat, node["civilian"].one_of(Civilian), node["special"].flag(), trooper)
-
-
-def _read_app(owner: Node, readers: Mapping[str, Reader], skipped: list[Text]) -> dict[str, Any]:
+def _read_app(
+    model: type[Checked], owner: Mapping[str, Any], place: Text | None, skipped: list[Text]
+) -> Checked:
     """The readable values under `app`. The fixed keys alone decide whether a record is valid."""
-    app, found = owner["app"], {}
-    for key, read in readers.items() if isinstance(app.value, dict) else ():
-        if app[key].present:
-            try:
-                found[key] = read(app[key])
-            except RecordRefusal as refusal:
-                skipped.append(refusal.message)
-    return found
+    app = owner.get("app")
+    details, faults = salvage(model, app if isinstance(app, dict) else {}, place, "app")
+    skipped += faults
+    return details
 
 
-def _read_id(node: Node) -> uuid.UUID:
-    text = node.text()
+def _as_uuid(text: str) -> uuid.UUID:
     try:
         return uuid.UUID(text)
     except ValueError:
         # Another program's kind of id still has to recognise its game the second time.
         return uuid.uuid5(uuid.NAMESPACE_OID, text)
-
-
-_GAME_READERS: dict[str, Reader] = {
-    "id": _read_id,
-    "created_at": Node.moment,
-    "sample": Node.flag,
-    "result": lambda node: (node["confirmed_at"].moment(), node["standings"].value),
-}

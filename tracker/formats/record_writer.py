@@ -7,7 +7,7 @@ from typing import Any
 
 from tracker.formats.events import event_json
 from tracker.formats.record import FORMAT, MAX_BYTES, VERSION, Record, standings_json
-from tracker.formats.setup_fields import SEAT_READERS, SETUP_READERS, plain
+from tracker.formats.setup_fields import SeatDetails, SetupDetails, plain
 from tracker.rules.events import Event
 from tracker.rules.initiative import values_revealed
 from tracker.rules.secrecy import as_seen_by
@@ -23,7 +23,7 @@ def write_record(record: Record, *, compact: bool = False) -> bytes:
         "created_at": plain(record.created_at),
         "sample": record.sample,
     }
-    app = _given(about) | _details(setup, SETUP_READERS)
+    app = _given(about) | _details(setup, SetupDetails.model_fields)
     if record.confirmed_at:
         app["result"] = {
             "confirmed_at": plain(record.confirmed_at),
@@ -32,7 +32,7 @@ def write_record(record: Record, *, compact: bool = False) -> bytes:
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "primary": setup.primary,
+        "primary": plain(setup.primary),
         "players": [_player(seat) for seat in setup.seats],
         "events": [_event(setup, event, at) for event, at in record.events],
         "app": app,
@@ -59,7 +59,7 @@ def _detail(value: object) -> Any:
 
 def _player(seat: Seat) -> dict[str, Any]:
     fixed = ("name", "secondary", "zone", "initiative_slot", "surviving_points", "adjustment")
-    return _details(seat, fixed) | {"app": _details(seat, SEAT_READERS)}
+    return _details(seat, fixed) | {"app": _details(seat, SeatDetails.model_fields)}
 
 
 def _event(setup: Setup, event: Event, at: datetime | None) -> dict[str, Any]:

@@ -5,8 +5,6 @@ from PIL import ImageDraw
 from tracker.formats import drawing
 from tracker.formats.drawing import ACCENT, INK, LINE, MUTED, PANEL, SEAT_COLOURS, Weight
 from tracker.rules.events import Status
-from tracker.rules.missions import PRIMARIES
-from tracker.rules.missions.base import ROUNDS
 from tracker.rules.play import State
 from tracker.rules.scores import Standing, standings
 from tracker.rules.setup import Seat, Setup
@@ -80,7 +78,7 @@ def result_card(setup: Setup, state: State | None, *, sample: bool = False) -> b
     """A PNG. `state` is None during set-up. It shows nothing that is private at any stage."""
     image, draw = drawing.canvas(WIDTH * _SCALE, HEIGHT * _SCALE)
     pen = _Pen(draw)
-    mission = [PRIMARIES[setup.primary].name] if setup.primary else []
+    mission = [setup.primary.name] if setup.primary else []
     kicker = _joined(
         _("Sample game") if sample else "", *mission, _("%(points)d points", points=setup.points_limit)
     )
@@ -98,7 +96,7 @@ def result_card(setup: Setup, state: State | None, *, sample: bool = False) -> b
         _race(pen, setup, state)
     pen.text(_MARGIN, 598, _("Multiplayer Infinity Battles · M.I.B. Tracker"), 20, "Medium", MUTED)
     if state and state.ending and state.ending.is_early:
-        pen.text(WIDTH - _MARGIN, 598, state.ending.label, 20, fill=MUTED, anchor="rm", width=600)
+        pen.text(WIDTH - _MARGIN, 598, state.how_it_ended, 20, fill=MUTED, anchor="rm", width=600)
     return drawing.png_bytes(image.reduce(_SCALE))
 
 
@@ -145,8 +143,8 @@ def _race(pen: _Pen, setup: Setup, state: State) -> None:
     for points in range(0, most + 1, 5):
         pen.line([(left, bottom - points * up), (right, bottom - points * up)], LINE)
         pen.text(left - 14, bottom - points * up, points, 18, fill=MUTED, anchor="rm")
-    per_round = (right - left) / ROUNDS
-    for round in range(1, ROUNDS + 1):
+    per_round = (right - left) / state.rounds
+    for round in range(1, state.rounds + 1):
         x = left + round * per_round
         pen.line([(x, top), (x, bottom)], LINE)
         pen.text(

@@ -8,11 +8,7 @@ from tracker.rules.setup import Setup
 def score_report(setup: Setup, state: State) -> str:
     table = standings(setup, state)
     width = max(len("Player"), *(len(row.score.seat.name) for row in table))
-    progress = (
-        state.ending.label
-        if state.ending
-        else f"Unfinished: round {state.round}, {state.active.name}'s turn."
-    )
+    progress = state.how_it_ended or f"Unfinished: round {state.round}, {state.active.name}'s turn."
     lines = [
         f"{state.primary.name}. {progress}",
         "",
@@ -51,7 +47,7 @@ def result_rows(setup: Setup, state: State, game: str, date: str) -> list[list[s
         score = row.score
         rows.append(
             [
-                *(game, date, str(state.primary.name), row.place, score.seat.name, score.seat.army),
+                *(game, date, state.primary.name, row.place, score.seat.name, score.seat.army),
                 *(score.primary, score.secondary, score.total, score.surviving_points),
                 "yes" if score.finish.conceded else "",
             ]

@@ -1,23 +1,36 @@
 """The fields of a Setup and its Seats as JSON values, for the record and the database alike."""
 
-from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from datetime import datetime
 from enum import Enum
-from typing import Any
+from typing import Annotated, Any
 
-from tracker.formats.json_nodes import Node
+from pydantic import AfterValidator
+
 from tracker.rules.command_tokens import MAX_TOKENS
+from tracker.rules.declared import (
+    Flag,
+    Line,
+    Model,
+    Moment,
+    Problem,
+    Whole,
+    between,
+    listed,
+    one_of,
+    read_as,
+    such_that,
+)
 from tracker.rules.initiative import DIE_FACES, MAX_NOTED_VALUE
-from tracker.rules.missions.base import ROUNDS
+from tracker.rules.missions.language import MAX_ATTRIBUTE, MAX_ROUNDS, Mission
 from tracker.rules.names import MAX_NAME_LENGTH
 from tracker.rules.setup import (
     MAX_ARMY_POINTS,
-    MAX_ATTRIBUTE,
     MAX_EFFECT_TURNS,
     MAX_EFFECTS,
     MAX_PAUSES,
     MAX_PLAYERS,
+    MAX_UTC_OFFSET,
     SLOTS,
     Adjustment,
     Effect,
@@ -31,8 +44,19 @@ from tracker.rules.setup import (
 from tracker.rules.table import SCATTER_DIRECTIONS
 from tracker.rules.text import _
 
-_LARGEST_ID = 2**31 - 1
 _MAX_THROWS = 1000
+
+Id = Annotated[Whole, between(0, 2**31 - 1)]
+SeatNumber = Annotated[Whole, between(0, MAX_PLAYERS - 1)]
+Slot = Annotated[Whole, between(SLOTS[0], SLOTS[-1])]
+Attribute = Annotated[Whole, between(0, MAX_ATTRIBUTE)]
+Direction = Annotated[Whole, between(1, SCATTER_DIRECTIONS)]
+ShortLine = Annotated[
+    Line,
+    such_that(
+        lambda text: len(text) <= MAX_NAME_LENGTH, _("at most %(limit)d characters", limit=MAX_NAME_LENGTH)
+    ),
+]
 
 
 def plain(value: object) -> Any:
@@ -41,6 +65,8 @@ def plain(value: object) -> Any:
         return value.value
     if isinstance(value, datetime):
         return value.isoformat()
+    if isinstance(value, Mission):
+        return value.slug
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     if is_dataclass(value):
@@ -48,79 +74,80 @@ def plain(value: object) -> Any:
     return value
 
 
-def read_adjustment(node: Node) -> Adjustment:
-    primary, secondary = (node[key].whole() if node[key].present else 0 for key in ("primary", "secondary"))
-    if not (reason := node["reason"].text()):
-        node["reason"].refuse(_("an adjustment needs a reason"))
-    return Adjustment(primary, secondary, reason)
+def given(details: Model) -> dict[str, Any]:
+    """A field that was absent or null is left out, and so keeps the rules' default."""
+    return {name: getattr(details, name) for name in details.model_fields_set}
 
 
-def _seat_number(node: Node) -> int:
-    return node.between(0, MAX_PLAYERS - 1)
+def _needed(reason: str) -> str:
+    if not reason:
+        raise Problem(_("an adjustment needs a reason"))
+    return reason
 
 
-def _short_text(node: Node) -> str:
-    if len(text := node.text()) > MAX_NAME_LENGTH:
-        node.expect(_("at most %(limit)d characters", limit=MAX_NAME_LENGTH))
-    return text
+class _Adjustment(Model):
+    primary: Whole = 0
+    secondary: Whole = 0
+    reason: Annotated[Line, AfterValidator(_needed)]
 
 
-def _secret(node: Node) -> Secret:
-    return Secret(node["text"].text(), node["phone"].whole() if node["phone"].present else None)
+class _Secret(Model):
+    text: Line
+    phone: Whole | None = None
 
 
-def _strategic_use(node: Node) -> StrategicUse:
-    target = _seat_number(node["target"]) if node["target"].present else None
-    return StrategicUse(node["use"].one_of(TokenUse), target, node["note"].optional_text())
+class _StrategicUse(Model):
+    target: SeatNumber | None = None
+    use: Annotated[TokenUse, one_of(TokenUse)]
+    note: Line = ""
 
 
-def _effect(node: Node) -> Effect:
-    return Effect(
-        node["number"].between(0, _LARGEST_ID),
-        _short_text(node["name"]),
-        node["turn"].between(0, ROUNDS * MAX_PLAYERS - 1),
-        node["lasts"].one_of(Lasts),
-        node["player_turns"].between(1, MAX_EFFECT_TURNS),
-    )
+class _Effect(Model):
+    number: Id
+    name: ShortLine
+    turn: Annotated[Whole, between(0, MAX_ROUNDS * MAX_PLAYERS - 1)]
+    lasts: Annotated[Lasts, one_of(Lasts)]
+    player_turns: Annotated[Whole, between(1, MAX_EFFECT_TURNS)]
 
 
-def _pause(node: Node) -> Pause:
-    return Pause(node["start"].moment(), node["end"].moment() if node["end"].present else None)
+class _Pause(Model):
+    start: Moment
+    end: Moment | None = None
 
 
-def _rolls(node: Node) -> tuple[int | None, ...]:
-    return tuple(die.between(1, DIE_FACES) if die.present else None for die in node.items(_MAX_THROWS))
+AnAdjustment = Annotated[Adjustment, read_as(_Adjustment, Adjustment)]
+ASecret = Annotated[Secret, read_as(_Secret, Secret)]
 
 
-Reader = Callable[[Node], Any]
+class SetupDetails(Model):
+    """What a record has beyond its fixed keys."""
 
-# The fields beyond the record's fixed keys. A field that is absent or null keeps its default.
-SETUP_READERS: dict[str, Reader] = {
-    "points_limit": lambda node: node.between(1, MAX_ARMY_POINTS),
-    "civilian_ph": lambda node: node.between(0, MAX_ATTRIBUTE),
-    "civilian_wip": lambda node: node.between(0, MAX_ATTRIBUTE),
-    "civilian_bs": lambda node: node.between(0, MAX_ATTRIBUTE),
-    "scatter_a": lambda node: node.between(1, SCATTER_DIRECTIONS),
-    "scatter_b": lambda node: node.between(1, SCATTER_DIRECTIONS),
-    "deployed": lambda node: node.between(0, 2 * MAX_PLAYERS),
-    "effects": lambda node: tuple(map(_effect, node.items(MAX_EFFECTS))),
-    "started_at": Node.moment,
-    "pauses": lambda node: tuple(map(_pause, node.items(MAX_PAUSES))),
-    "closes_at": Node.moment,
-}
-SEAT_READERS: dict[str, Reader] = {
-    "number": _seat_number,
-    "army": _short_text,
-    "army_id": lambda node: node.between(0, _LARGEST_ID),
-    "list_name": Node.text,
-    "army_code": _secret,
-    "noted_value": lambda node: node.between(0, MAX_NOTED_VALUE),
-    "rolls": _rolls,
-    "opponent": _seat_number,
-    "keeps": lambda node: node.one_of(Keep),
-    "deployment_slot": lambda node: node.between(SLOTS[0], SLOTS[-1]),
-    "slowpokes": _secret,
-    "strategic_use": _strategic_use,
-    "evo": Node.flag,
-    "token_change": lambda node: node.between(-MAX_TOKENS, MAX_TOKENS),
-}
+    points_limit: Annotated[Whole, between(1, MAX_ARMY_POINTS)] | None = None
+    civilian_ph: Attribute | None = None
+    civilian_wip: Attribute | None = None
+    civilian_bs: Attribute | None = None
+    scatter_a: Direction | None = None
+    scatter_b: Direction | None = None
+    deployed: Annotated[Whole, between(0, 2 * MAX_PLAYERS)] | None = None
+    effects: Annotated[tuple[Annotated[Effect, read_as(_Effect, Effect)], ...], listed(MAX_EFFECTS)] = ()
+    started_at: Moment | None = None
+    utc_offset: Annotated[Whole, between(-MAX_UTC_OFFSET, MAX_UTC_OFFSET)] | None = None
+    pauses: Annotated[tuple[Annotated[Pause, read_as(_Pause, Pause)], ...], listed(MAX_PAUSES)] = ()
+    closes_at: Moment | None = None
+
+
+class SeatDetails(Model):
+    number: SeatNumber | None = None
+    army: ShortLine = ""
+    army_id: Id | None = None
+    list_name: Line = ""
+    army_code: ASecret | None = None
+    noted_value: Annotated[Whole, between(0, MAX_NOTED_VALUE)] | None = None
+    rolls: Annotated[tuple[Annotated[Whole, between(1, DIE_FACES)] | None, ...], listed(_MAX_THROWS)] = ()
+    opponent: SeatNumber | None = None
+    keeps: Annotated[Keep, one_of(Keep)] | None = None
+    deployment_slot: Slot | None = None
+    slowpokes: ASecret | None = None
+    strategic_use: Annotated[StrategicUse, read_as(_StrategicUse, StrategicUse)] | None = None
+    evo: Flag = False
+    token_change: Annotated[Whole, between(-MAX_TOKENS, MAX_TOKENS)] = 0

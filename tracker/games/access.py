@@ -7,12 +7,14 @@ play link. Secrets go only to the phone that entered them.
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django.utils import timezone
 
 from tracker.games import browser
 from tracker.games.services.snapshots import Snapshot, snapshot_of
@@ -24,6 +26,7 @@ from tracker.web.pages import Live
 
 P = ParamSpec("P")
 
+_STILL_AT_THE_TABLE = timedelta(hours=12)
 _TOKEN = re.compile(TOKEN_PATTERN)
 
 
@@ -60,10 +63,6 @@ class Visit:
         return Live("play" if self.can_play else "watch", self.token, self.snapshot.revision)
 
     @property
-    def stream(self) -> str:
-        return self.live.stream
-
-    @property
     def own_seat(self) -> Seat | None:
         return self.setup.seat(self.phone.seat) if self.phone and self.phone.seat is not None else None
 
@@ -80,6 +79,27 @@ def play_view(view: GameView[P]) -> LinkView:
 def watch_view(view: GameView[P]) -> LinkView:
     """The view gets a read-only Visit in place of the `token` of a watch link."""
     return _guard(view, can_play=False)
+
+
+def scored(view: GameView[P]) -> GameView[P]:
+    """For a view that gives scores with no page to say that they are cut short."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        return (
+            HttpResponseRedirect(visit.path)
+            if visit.snapshot.fault
+            else view(request, visit, *args, **kwargs)
+        )
+
+    return checked
+
+
+def way_back(request: HttpRequest) -> str | None:
+    """To the game that this browser had open last, if it was played today."""
+    game, can_play = browser.latest_game(request) or (None, False)
+    recent = game and timezone.now() - game.updated_at < _STILL_AT_THE_TABLE
+    return link_to(game, can_play=can_play) if game and recent else None
 
 
 def link_to(game: Game, *, can_play: bool) -> str:

@@ -16,6 +16,9 @@ _IDENTITY = "mib_phone"
 _GAMES = "mib_games"
 # The longest that browsers allow. Each page load renews it.
 _LIFETIME = 400 * 24 * 3600
+_REMOVED = "mib_removed"
+# Long enough to notice a slip, and short enough for a borrowed phone.
+_REMOVED_LIFETIME = 15 * 60
 
 
 def device(request: HttpRequest) -> str:
@@ -41,15 +44,39 @@ def is_new(request: HttpRequest) -> bool:
 
 def listed_games(request: HttpRequest) -> dict[Game, bool]:
     """This browser's games, latest first, and whether it holds the play link of each."""
-    tokens = [token for held in _tokens(request) for token in _with_successor(request, held)]
+    return _games(request, _tokens(request))
+
+
+def latest_game(request: HttpRequest) -> tuple[Game, bool] | None:
+    """The one that it opened last."""
+    return next(iter(_games(request, _tokens(request)[:1]).items()), None)
+
+
+def removed_games(request: HttpRequest) -> list[Game]:
+    """Those that were taken off its list a moment ago, and can be put back."""
+    listed = listed_games(request)
+    return [game for game in _games(request, _tokens(request, _REMOVED)) if game not in listed]
+
+
+def remove(request: HttpRequest, response: HttpResponse, game: Game) -> None:
+    _move(request, response, game, _GAMES, _REMOVED)
+
+
+def put_back(request: HttpRequest, response: HttpResponse, game: Game) -> None:
+    _move(request, response, game, _REMOVED, _GAMES)
+
+
+def _move(request: HttpRequest, response: HttpResponse, game: Game, source: str, target: str) -> None:
+    links, held = {game.play_token, game.watch_token}, _tokens(request, source)
+    moving = [token for token in held if not links.isdisjoint(_with_successor(request, token))]
+    _store(response, source, ".".join(token for token in held if token not in moving))
+    _store(response, target, ".".join([*moving, *_tokens(request, target)][:MAX_LISTED_GAMES]))
+
+
+def _games(request: HttpRequest, held: list[str]) -> dict[Game, bool]:
+    tokens = [token for each in held for token in _with_successor(request, each)]
     games = Game.objects.filter(Q(play_token__in=tokens) | Q(watch_token__in=tokens)).order_by("-updated_at")
-    return {game: game.play_token in tokens for game in games}
-
-
-def forget(request: HttpRequest, response: HttpResponse, game: Game) -> None:
-    links = {game.play_token, game.watch_token}
-    kept = [held for held in _tokens(request) if links.isdisjoint(_with_successor(request, held))]
-    _store(response, _GAMES, ".".join(kept))
+    return {game: game.play_token in tokens for game in games} if tokens else {}
 
 
 def _with_successor(request: HttpRequest, token: str) -> tuple[str, str]:
@@ -57,10 +84,17 @@ def _with_successor(request: HttpRequest, token: str) -> tuple[str, str]:
     return token, derived_token(token, device(request))
 
 
-def _tokens(request: HttpRequest) -> list[str]:
-    return re.findall(TOKEN_PATTERN, request.COOKIES.get(_GAMES, ""))[:MAX_LISTED_GAMES]
+def _tokens(request: HttpRequest, cookie: str = _GAMES) -> list[str]:
+    return re.findall(TOKEN_PATTERN, request.COOKIES.get(cookie, ""))[:MAX_LISTED_GAMES]
 
 
 def _store(response: HttpResponse, name: str, value: str) -> None:
     secure = bool(settings.SESSION_COOKIE_SECURE)
-    response.set_cookie(name, value, max_age=_LIFETIME, httponly=True, samesite="Lax", secure=secure)
+    response.set_cookie(
+        name,
+        value,
+        max_age=_REMOVED_LIFETIME if name == _REMOVED else _LIFETIME,
+        httponly=True,
+        samesite="Lax",
+        secure=secure,
+    )

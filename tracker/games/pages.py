@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
@@ -15,14 +16,23 @@ from django.utils.html import format_html
 
 from tracker.games import browser
 from tracker.games.access import Visit
+from tracker.games.services.actions.base import Uncounted
 from tracker.games.services.commands import Command, execute
-from tracker.games.services.drafts import late_entry, listed_fixes, request_key
+from tracker.games.services.drafts import listed_fixes, new_fix, request_key
+from tracker.games.services.log import describe_item
+from tracker.games.services.reports import REPORT
+from tracker.games.services.snapshots import Snapshot, snapshot_of
 from tracker.games.services.spelling import submitted
+from tracker.models import Game
 from tracker.models.tokens import new_token
-from tracker.rules.text import Refusal
+from tracker.rules.play import Replay
+from tracker.rules.text import Refusal, _
 from tracker.web.pages import page, unchanged, wants_fragment
 
-_TOO_LATE = ("turn-over", "game-over")
+# Sent again by someone who has now seen why, these taps go through.
+_IF_STILL_MEANT = ("overwrites", "stale")
+# A faulty log hides every other screen, which would show scores that are cut short.
+_MENDING_SCREENS = ("fix", "log")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +51,11 @@ def respond(request: HttpRequest, visit: Visit, screen_for: Callable[[Visit], Sc
     try:
         visit = visit.at(execute(visit.game.pk, command))
     except Refusal as refusal:
-        response = _render(request, visit, screen_for(visit), refusal=refusal, refused=command)
-        response["X-Refusal"] = json.dumps(
-            {
-                "code": refusal.code,
-                "message": str(refusal),
-                "field": refusal.field,
-                "fix": late_entry(visit.snapshot, command.values) if refusal.code in _TOO_LATE else None,
-            }
-        )
+        visit = visit.at(snapshot_of(Game.objects.get(pk=visit.game.pk)))
+        remedy = _remedy(visit.snapshot, command, refusal)
+        response = _render(request, visit, screen_for(visit), refusal=refusal, refused=command, remedy=remedy)
+        said = {"code": refusal.code, "message": str(refusal), "field": refusal.field}
+        response["X-Refusal"] = json.dumps(said | remedy)
         return response
     if wants_fragment(request):
         response = _render(request, visit, screen_for(visit))
@@ -64,7 +70,9 @@ def respond(request: HttpRequest, visit: Visit, screen_for: Callable[[Visit], Sc
 def read_command(request: HttpRequest, visit: Visit) -> Command:
     values, key, seen = submitted(request.POST), request.POST.get("key"), request.POST.get("seen", "")
     if values.get("type") == "correct":
-        key = request_key(listed_fixes(values))
+        # A damaged draft is refused when it is carried out.
+        with suppress(Refusal):
+            key = request_key(listed_fixes(values))
     elif not key and "page" in values:
         # With no script to make a key, the same form sent twice from one page is one request.
         key = repr(sorted(values.items()))
@@ -73,7 +81,25 @@ def read_command(request: HttpRequest, visit: Visit) -> Command:
     return Command(values, visit.device, key or None, int(seen) if re.fullmatch("[0-9]{1,9}", seen) else None)
 
 
+def _remedy(snapshot: Snapshot, command: Command, refusal: Refusal) -> dict[str, object]:
+    """A `fix` that enters the tap late, or the revision as which to send it `again`, or nothing."""
+    if isinstance(refusal, Uncounted):
+        return {"fix": new_fix(snapshot, op=REPORT, entry=refusal.report)} if refusal.report else {}
+    if refusal.code in _IF_STILL_MEANT:
+        return {"again": snapshot.revision}
+    happened = command.action in ("activate", "interact", "status") and refusal.code != "invalid-value"
+    return {"again": command.seen or 0} if happened else {}
+
+
+def _broken_screen(snapshot: Snapshot, played: Replay) -> Screen:
+    entry = describe_item(snapshot, snapshot.timeline.live[played.applied])
+    where = _("Round %(round)d: %(entry)s", round=played.state.round, entry=entry)
+    return Screen("broken", {"title": _("Needs a correction"), "where": where, "why": played.refusal})
+
+
 def _render(request: HttpRequest, visit: Visit, screen: Screen, **more: Any) -> HttpResponse:
+    if (played := visit.snapshot.replay) and played.refusal and screen.name not in _MENDING_SCREENS:
+        screen = _broken_screen(visit.snapshot, played)
     fragment = wants_fragment(request)
     context = {
         "frame": "games/fragment.html" if fragment else "games/page.html",

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -9,8 +10,10 @@ from tracker.games.screens.board import GEOMETRY
 from tracker.games.services.actions import ACTIONS
 from tracker.games.services.spelling import encode
 from tracker.rules.clock import clock_face
+from tracker.rules.missions.wording import rules_in_words
 
 register = template.Library()
+register.filter(rules_in_words)
 
 
 @register.simple_tag
@@ -49,6 +52,11 @@ def listed(items: Iterable[object], path: str) -> str:
 
 
 @register.filter
+def up_to(count: int) -> range:
+    return range(1, count + 1)
+
+
+@register.filter
 def face(time: timedelta | None) -> str:
     return "–" if time is None else clock_face(time)
 
@@ -59,5 +67,16 @@ def seconds(time: timedelta) -> int:
 
 
 @register.filter
-def minutes(time: timedelta) -> int:
-    return round(time.total_seconds() / 60)
+def counting_down(time: timedelta, floor: timedelta = timedelta()) -> str:
+    """Whole minutes, rounded up, which the page's script runs down as far as `floor`."""
+    span = '<span data-counts-down="{}" data-floor="{}">{}</span>'
+    return format_html(span, seconds(time), seconds(floor), math.ceil(seconds(time) / 60))
+
+
+@register.simple_tag
+def showing(since: int = 0, until: int | None = None) -> str:
+    """The attributes of an element that shows for a stretch of time, in seconds from now."""
+    hidden = since > 0 or (until is not None and until <= 0)
+    return format_html(
+        'data-from="{}" data-until="{}"{}', since, "" if until is None else until, " hidden" * hidden
+    )

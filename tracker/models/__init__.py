@@ -6,6 +6,7 @@ from tracker.models.leagues import League, Member, Night, PointsAdjustment, Shee
 from tracker.models.matches import Match, MatchLine, MatchResult, MatchSeat
 from tracker.models.results import Result, ResultLine
 from tracker.models.site import SigningKey
+from tracker.models.submissions import Submission
 
 __all__ = [
     "CivilianInteraction",
@@ -29,4 +30,5 @@ __all__ = [
     "ResultLine",
     "SheetImport",
     "SigningKey",
+    "Submission",
 ]

@@ -6,8 +6,9 @@ from tracker.models.games import Game, Player
 class Entry(models.Model):
     """One line of a game's append-only history, ordered by `seq`.
 
-    `kind` is a timeline Op, or the name of a change to the setup. An event's fields are in `data`, except
-    that a success keeps them in its ObjectiveActivation or CivilianInteraction. Secrets are never here.
+    `kind` is a timeline Op, "report" for a tap that could not be counted as it came, or the name of an action
+    that changed the setup. An event's fields are in `data`, except that a success keeps them in its
+    ObjectiveActivation or CivilianInteraction. So is whom the line was about. Secrets are never here.
     """
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="entries", db_index=False)

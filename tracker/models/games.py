@@ -24,6 +24,8 @@ class Game(models.Model):
 
     stage = models.CharField(max_length=20)
     primary = models.CharField(max_length=40, blank=True)
+    # By slug, the Primary and the Secondaries as they stood when they were chosen. They alone score the game.
+    missions = models.JSONField(default=dict)
     points_limit = models.PositiveSmallIntegerField()
     civilian_ph = models.PositiveSmallIntegerField()
     civilian_wip = models.PositiveSmallIntegerField()
@@ -33,6 +35,7 @@ class Game(models.Model):
     deployed = models.PositiveSmallIntegerField(default=0)
     effects = models.JSONField(default=list)
     started_at = models.DateTimeField(null=True)
+    utc_offset = models.SmallIntegerField(null=True)
     pauses = models.JSONField(default=list)
     closes_at = models.DateTimeField(null=True)
     confirmed = models.BooleanField(default=False)

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from itertools import pairwise
 
 from tracker.rules.events import EndGame, EndTurn
-from tracker.rules.missions.base import ROUNDS
 from tracker.rules.play import State
 from tracker.rules.setup import Pause, Setup
 from tracker.rules.timeline import Timeline
@@ -14,6 +13,7 @@ from tracker.rules.timeline import Timeline
 # Longer than this with nothing recorded, and the group must have left the table without pausing.
 LONGEST_SILENCE = timedelta(hours=2)
 
+_STILL_TONIGHT = timedelta(hours=6)
 _ZERO = timedelta()
 
 
@@ -54,16 +54,32 @@ class Clock:
 
 
 @dataclass(frozen=True, slots=True)
-class Forecast:
-    """At this pace `round` will be over in `needs`, and closing time is `left` away."""
+class Countdown:
+    """Closing time is `left` away, and at this pace `round` will be over in `needs`, if that is known.
 
-    round: int
-    needs: timedelta
+    While the turn's clock runs, `needs` runs down with it as far as `needs_at_least`.
+    """
+
     left: timedelta
+    round: int | None = None
+    needs: timedelta | None = None
+    needs_at_least: timedelta = _ZERO
 
     @property
     def fits(self) -> bool:
-        return self.needs <= self.left
+        return self.needs is not None and self.needs <= self.left
+
+    @property
+    def fits_for(self) -> timedelta:
+        """How long that stays true if nobody ends a turn."""
+        return self.left - self.needs_at_least if self.fits else _ZERO
+
+
+def nearest_time(now: datetime, time_of_day: time) -> datetime:
+    """A closing time that has just gone by is today's, not tomorrow's. `now` is in the table's zone."""
+    earliest = now - _STILL_TONIGHT
+    moment = datetime.combine(earliest.date(), time_of_day, now.tzinfo)
+    return moment if moment >= earliest else moment + timedelta(days=1)
 
 
 def is_paused(setup: Setup) -> bool:
@@ -97,28 +113,29 @@ def read_clock(setup: Setup, timeline: Timeline, state: State, now: datetime) ->
     return Clock(tuple(turns), paused, ticking=not paused and at_the_table and turns[-1].used is not None)
 
 
-def forecast(setup: Setup, state: State, clock: Clock, now: datetime) -> Forecast | None:
-    """For the round that is beginning, during its first turn, and for the next one after that.
+def countdown(setup: Setup, state: State, clock: Clock, now: datetime) -> Countdown | None:
+    """None with no closing time, or one from an earlier evening.
 
-    None with no closing time or one from an earlier evening, no pace yet, or no round to come.
+    It forecasts the round that is beginning, during its first turn, and the next one after that, or the last.
     """
-    round = state.round if state.active is state.players[0] else state.round + 1
-    if state.finished or round > ROUNDS or setup.closes_at is None or now - setup.closes_at > LONGEST_SILENCE:
+    if state.finished or setup.closes_at is None or now - setup.closes_at > _STILL_TONIGHT:
         return None
-    needs = _ZERO
+    left = max(setup.closes_at - now, _ZERO)
+    round = min(state.round if state.active is state.players[0] else state.round + 1, state.rounds)
+    paces = []
     for turn in range(state.turn, round * len(state.players)):
         player = state.player_of(turn)
-        pace = clock.pace(player.seat)
-        if pace is None:
-            return None
-        if not player.status.is_out:
-            needs += max(pace - (clock.current or _ZERO), _ZERO) if turn == state.turn else pace
-    return Forecast(round, needs, max(setup.closes_at - now, _ZERO))
+        if (pace := clock.pace(player.seat)) is None:
+            return Countdown(left)
+        paces.append(_ZERO if player.status.is_out else pace)
+    later = sum(paces[1:], _ZERO)
+    needs = later + max(paces[0] - (clock.current or _ZERO), _ZERO)
+    return Countdown(left, round, needs, later if clock.ticking else needs)
 
 
-def clock_face(time: timedelta) -> str:
+def clock_face(span: timedelta) -> str:
     """Such as 7:05 or 1:02:05."""
-    minutes, seconds = divmod(int(time.total_seconds()), 60)
+    minutes, seconds = divmod(int(span.total_seconds()), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
@@ -134,8 +151,8 @@ def _time_used(moments: Sequence[datetime | None], pauses: Sequence[Pause]) -> t
 
 
 def _unpaused(start: datetime, end: datetime, pauses: Sequence[Pause]) -> timedelta:
-    time = _ZERO
+    used = _ZERO
     for pause in sorted(pauses, key=lambda pause: pause.start):
-        time += max(min(pause.start, end) - start, _ZERO)
+        used += max(min(pause.start, end) - start, _ZERO)
         start = max(start, pause.end or end)
-    return time + max(end - start, _ZERO)
+    return used + max(end - start, _ZERO)

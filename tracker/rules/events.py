@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tracker.rules.table import Civilian, Marker
+from tracker.rules.table import Civilian, Marker, Target
 from tracker.rules.text import Text, _
 
 MAX_EVENTS = 2000
@@ -44,7 +44,16 @@ class Activate:
     seat: int
     marker: Marker
     trooper: str = ""
+    # The answer to the mission's question, under its name in the first missions and in records.
     slowpoke: bool = False
+
+    @property
+    def target(self) -> Target:
+        return self.marker
+
+    @property
+    def flag(self) -> bool:
+        return self.slowpoke
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +62,14 @@ class Interact:
     civilian: Civilian
     special: bool = False
     trooper: str = ""
+
+    @property
+    def target(self) -> Target:
+        return self.civilian
+
+    @property
+    def flag(self) -> bool:
+        return self.special
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,3 +90,9 @@ class EndGame:
 
 Success = Activate | Interact
 Event = Activate | Interact | SetStatus | EndTurn | EndGame
+
+
+def success(seat: int, target: Target, trooper: str = "", *, flag: bool = False) -> Success:
+    if isinstance(target, Marker):
+        return Activate(seat, target, trooper, flag)
+    return Interact(seat, target, flag, trooper)

@@ -4,8 +4,7 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 
-from tracker.rules.missions.base import Primary
-from tracker.rules.missions.secondary import Secondary
+from tracker.rules.missions.language import Roll
 
 SIDES = 20
 
@@ -24,24 +23,22 @@ def face_to_face(value: int, civilian: int, dice: int = 1) -> Fraction:
     return 1 - Fraction(losing, SIDES ** (dice + 1))
 
 
-def activation(primary: Primary, wip: int, *, outside_zone: bool = False) -> Fraction:
+def activation(roll: Roll, wip: int, *, outside_zone: bool = False) -> Fraction:
     """`outside_zone` is for a trooper who was deployed outside their Deployment Zone."""
-    return normal_roll(wip + (primary.outside_zone_mod if outside_zone else 0))
+    return normal_roll(wip + (roll.outside_zone_mod if outside_zone else 0))
 
 
-def interaction(
-    secondary: Secondary, value: int, civilian: int, *, mod: int = 0, specialist: bool = False
-) -> Fraction:
+def interaction(roll: Roll, value: int, civilian: int, *, mod: int = 0, specialist: bool = False) -> Fraction:
     """An attempt that passes up the Special. Help that the mission does not allow is left out."""
-    dice = secondary.specialist_dice if specialist else 1
-    return face_to_face(value + (mod if secondary.mod_from else 0), civilian, dice)
+    dice = roll.specialist_dice if specialist else 1
+    return face_to_face(value + (mod if roll.mod_from else 0), civilian, dice)
 
 
-def special_interaction(secondary: Secondary, value: int, civilian: int) -> Fraction | None:
+def special_interaction(roll: Roll, value: int, civilian: int) -> Fraction | None:
     """An attempt that earns the Special too. None if a trooper with this attribute cannot earn it."""
-    if secondary.special_needs_underdog and value > civilian:
+    if roll.special_needs_underdog and value > civilian:
         return None
-    return face_to_face(value + secondary.special_mod, civilian)
+    return face_to_face(value + roll.special_mod, civilian)
 
 
 def within(chance: Fraction, orders: int) -> Fraction:

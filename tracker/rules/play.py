@@ -10,17 +10,15 @@ from tracker.rules.events import (
     EndGame,
     EndTurn,
     Event,
-    Interact,
     SetStatus,
     Status,
     Success,
 )
-from tracker.rules.missions import PRIMARIES, SECONDARIES
-from tracker.rules.missions.base import ROUNDS, Activation, Objective, Primary, Progress
-from tracker.rules.missions.secondary import Contacts, Secondary, interact
+from tracker.rules.missions.interpreter import Deed, Progress, judge
+from tracker.rules.missions.language import Mission, Objective
 from tracker.rules.names import name_key
 from tracker.rules.setup import Setup
-from tracker.rules.table import Zone, designation, first_on_the_right
+from tracker.rules.table import Zone, first_on_the_right, role_of
 from tracker.rules.text import Refusal, Text, _
 
 
@@ -34,13 +32,8 @@ class Ending(StrEnum):
     def is_early(self) -> bool:
         return self in (Ending.EARLY, Ending.EARLY_COMPLETE_ROUNDS)
 
-    @property
-    def label(self) -> Text:
-        return _ENDING_LABELS[self]
-
 
 _ENDING_LABELS = {
-    Ending.LAST_TURN: _("All %(rounds)d rounds were played.", rounds=ROUNDS),
     Ending.NO_OPPONENTS: _("The game ended with at most one player still fighting."),
     Ending.EARLY: _("Ended early, counting everything."),
     Ending.EARLY_COMPLETE_ROUNDS: _("Ended early, counting complete rounds only."),
@@ -66,10 +59,10 @@ class PlayerState:
     seat: int
     name: str
     zone: Zone
-    secondary: Secondary
+    secondary: Mission
     status: Status = Status.FIGHTING
-    progress: Progress = Progress()  # noqa: RUF009
-    contacts: Contacts = Contacts()  # noqa: RUF009
+    activations: Progress = Progress()  # noqa: RUF009
+    interactions: Progress = Progress()  # noqa: RUF009
     awards: tuple[Award, ...] = ()
 
 
@@ -77,7 +70,7 @@ class PlayerState:
 class State:
     """`players` are in turn order. `turn` counts from 0, and stays on the last one played at the end."""
 
-    primary: Primary
+    primary: Mission
     players: tuple[PlayerState, ...]
     turn: int = 0
     ending: Ending | None = None
@@ -87,8 +80,18 @@ class State:
         return self.ending is not None
 
     @property
+    def how_it_ended(self) -> Text | None:
+        if self.ending is Ending.LAST_TURN:
+            return _("All %(rounds)d rounds were played.", rounds=self.rounds)
+        return _ENDING_LABELS[self.ending] if self.ending else None
+
+    @property
+    def rounds(self) -> int:
+        return self.primary.rounds
+
+    @property
     def total_turns(self) -> int:
-        return ROUNDS * len(self.players)
+        return self.rounds * len(self.players)
 
     @property
     def round(self) -> int:
@@ -109,6 +112,13 @@ class State:
             if player.seat == seat:
                 return player
         raise Refusal("no-such-player", _("That player is not in this game."))
+
+    def part_in(self, event: Success) -> tuple[Mission, Progress]:
+        """The mission that a success belongs to, and its player's progress there."""
+        player = self.player(event.seat)
+        if isinstance(event, Activate):
+            return self.primary, player.activations
+        return player.secondary, player.interactions
 
     def with_player(self, changed: PlayerState) -> "State":
         players = tuple(changed if player.seat == changed.seat else player for player in self.players)
@@ -141,8 +151,8 @@ def start(setup: Setup) -> State:
             raise Refusal("not-ready", _("%(name)s has no Secondary yet.", name=seat.name))
         if seat.zone is None or seat.initiative_slot is None:
             raise Refusal("not-ready", _("%(name)s needs a zone and an Initiative Slot.", name=seat.name))
-        players.append(PlayerState(seat.number, seat.name, seat.zone, SECONDARIES[seat.secondary]))
-    return State(PRIMARIES[setup.primary], tuple(players))
+        players.append(PlayerState(seat.number, seat.name, seat.zone, seat.secondary))
+    return State(setup.primary, tuple(players))
 
 
 def apply(state: State, event: Event) -> State:
@@ -178,10 +188,9 @@ def replay(initial: State, events: Iterable[Event]) -> Replay:
     return Replay(tuple(states))
 
 
-def as_activation(state: State, event: Activate) -> Activation:
-    role = designation(state.player(event.seat).zone, event.marker)
-    trooper = name_key(event.trooper) if event.trooper else ""
-    return Activation(event.marker, role, state.round, trooper, event.slowpoke)
+def as_deed(state: State, event: Success) -> Deed:
+    role = role_of(state.player(event.seat).zone, event.marker) if isinstance(event, Activate) else None
+    return Deed(event.target, role, state.round, name_key(event.trooper) if event.trooper else "", event.flag)
 
 
 def civilian_roller(state: State) -> PlayerState:
@@ -192,22 +201,14 @@ def civilian_roller(state: State) -> PlayerState:
     return next(player for player in present if player.zone is zone)
 
 
-def suggested_count(state: State) -> Count:
-    """In mid-round only some have had their turn, so counting it would let turn order decide."""
-    first = state.players[0]
-    round_not_begun = state.active is first and all(award.round < state.round for award in first.awards)
-    return Count.EVERYTHING if round_not_begun else Count.COMPLETE_ROUNDS
-
-
 def _score(state: State, player: PlayerState, event: Success) -> PlayerState:
-    progress, contacts = player.progress, player.contacts
-    if isinstance(event, Interact):
-        contacts, objectives = interact(contacts, event.civilian, event.special)
-    else:
-        progress = state.primary.activate(progress, as_activation(state, event))
-        objectives = [objective for objective, _round in progress.scored[len(player.progress.scored) :]]
-    awards = tuple(Award(objective, event, state.round, state.turn) for objective in objectives)
-    return replace(player, progress=progress, contacts=contacts, awards=player.awards + awards)
+    mission, before = state.part_in(event)
+    after = judge(mission, before, as_deed(state, event))
+    scored = after.scored[len(before.scored) :]
+    awards = (*player.awards, *(Award(objective, event, state.round, state.turn) for objective in scored))
+    if isinstance(event, Activate):
+        return replace(player, activations=after, awards=awards)
+    return replace(player, interactions=after, awards=awards)
 
 
 def _end_turn(state: State) -> State:

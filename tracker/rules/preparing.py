@@ -6,6 +6,8 @@ from dataclasses import replace
 from tracker.rules import initiative
 from tracker.rules.command_tokens import without_illegal_uses
 from tracker.rules.initiative import Pick, Restart
+from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.missions.language import Kind, Mission
 from tracker.rules.names import clean_name, name_key
 from tracker.rules.play import start
 from tracker.rules.setup import MAX_PLAYERS, MIN_PLAYERS, Seat, Setup, Stage, list_names
@@ -47,6 +49,12 @@ def player_change_clears(setup: Setup) -> bool:
     return initiative.values_revealed(setup)
 
 
+def missions_on_offer(setup: Setup, kind: Kind) -> dict[str, Mission]:
+    """By slug. Where the game already holds a mission, its own copy stands in for the book's."""
+    book = PRIMARIES if kind is Kind.PRIMARY else SECONDARIES
+    return {**book, **{slug: mission for slug, mission in setup.missions.items() if mission.kind is kind}}
+
+
 def assign(setup: Setup, seat: int, pick: Pick, value: int | Zone) -> Setup:
     """Give a player a zone or slot directly. Whoever had it gets theirs in exchange."""
     previous = getattr(setup.seat(seat), pick)
@@ -60,6 +68,9 @@ def go_to(setup: Setup, stage: Stage) -> Setup:
     """Move the group to `stage`, if what that needs is in place."""
     if stage is Stage.QUICK:
         setup = _with_default_places(setup)
+    elif setup.stage is Stage.QUICK and stage is not Stage.PLAY and not initiative.is_complete(setup):
+        # The guided way decides zones and slots, so those of the quick one must not show as if it had.
+        setup = initiative.restart(setup, Restart.CHOICES)
     if stage in (Stage.INITIATIVE, Stage.DEPLOYMENT, Stage.PLAY):
         _check_missions(setup)
     if stage is Stage.DEPLOYMENT and not initiative.is_complete(setup):

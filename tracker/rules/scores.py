@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tracker.rules.events import Status
-from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.missions.language import Mission
 from tracker.rules.play import PlayerState, State
 from tracker.rules.ranking import Finish, places
 from tracker.rules.setup import Adjustment, Seat, Setup
@@ -17,15 +17,12 @@ class Score:
     player: PlayerState
     primary: int
     secondary: int
+    # What the table's adjustment really changed, once the limits are applied.
+    adjusted_by: int
 
     @property
     def total(self) -> int:
         return self.primary + self.secondary
-
-    @property
-    def adjusted_by(self) -> int:
-        """What the table's adjustment really changed, once the limits are applied."""
-        return self.total - sum(award.objective.points for award in self.player.awards)
 
     @property
     def surviving_points(self) -> int:
@@ -50,7 +47,7 @@ class Standing:
 
 def scores(setup: Setup, state: State) -> list[Score]:
     """In turn order."""
-    return [_score(setup.seat(player.seat), player) for player in state.players]
+    return [_score(state.primary, setup.seat(player.seat), player) for player in state.players]
 
 
 def standings(setup: Setup, state: State) -> list[Standing]:
@@ -63,7 +60,7 @@ def standings(setup: Setup, state: State) -> list[Standing]:
 
 
 def owing_survivors(setup: Setup, state: State) -> list[Score]:
-    """Players tied on Objective Points who have not given their survivors."""
+    """Players who have not given their survivors, where those could change a place."""
     table = scores(setup, state)
     return [score for score in table if score.owes_survivors and _tied_with(score, table)]
 
@@ -72,21 +69,30 @@ def is_provisional(setup: Setup, state: State) -> bool:
     return not setup.confirmed and bool(owing_survivors(setup, state))
 
 
-def _score(seat: Seat, player: PlayerState) -> Score:
-    adjustment = seat.adjustment or Adjustment()
-    primary = adjustment.primary + sum(award.objective.points for award in player.awards if award.is_primary)
-    secondary = adjustment.secondary + sum(a.objective.points for a in player.awards if not a.is_primary)
-    return Score(seat, player, max(0, min(primary, MAX_PRIMARY)), max(0, min(secondary, MAX_SECONDARY)))
+def mission_points(mission: Mission, earned: int, adjustment: int = 0) -> int:
+    return mission.capped(mission.capped(earned) + adjustment)
+
+
+def _score(mission: Mission, seat: Seat, player: PlayerState) -> Score:
+    change = seat.adjustment or Adjustment()
+    activated = sum(award.objective.points for award in player.awards if award.is_primary)
+    interacted = sum(award.objective.points for award in player.awards) - activated
+    primary = mission_points(mission, activated, change.primary)
+    secondary = mission_points(player.secondary, interacted, change.secondary)
+    unadjusted = mission.capped(activated) + player.secondary.capped(interacted)
+    return Score(seat, player, primary, secondary, primary + secondary - unadjusted)
 
 
 def _tied_with(score: Score, table: Sequence[Score]) -> list[Score]:
-    return [other for other in table if other is not score and other.total == score.total]
+    """Whoever conceded ranks below the rest, whatever survived."""
+    level = [other for other in table if other is not score and other.total == score.total]
+    return [other for other in level if not other.finish.conceded]
 
 
 def _explain(score: Score, table: Sequence[Score], confirmed: bool) -> Text | None:
     if score.finish.conceded:
         return _("Conceded, so ranks below everyone who did not.")
-    rivals = [other for other in _tied_with(score, table) if not other.finish.conceded]
+    rivals = _tied_with(score, table)
     if rivals and not confirmed and any(each.owes_survivors for each in (score, *rivals)):
         return _("Tied on points: waiting for survivors.")
     if any(other.finish == score.finish for other in rivals):

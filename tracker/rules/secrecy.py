@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tracker.rules.initiative import values_revealed
 from tracker.rules.setup import Secret, Setup
 
-SECRET_FIELDS = ("noted_value", "slowpokes", "army_code")
+SECRET_FIELDS = ("noted_value", "slowpokes", "army_code", "list_name")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,8 @@ def as_seen_by(setup: Setup, phone: Device | None, *, finished: bool) -> Setup:
         for field, secret in (("slowpokes", seat.slowpokes), ("army_code", seat.army_code)):
             if secret and not finished and not may_read(secret, seat.number, phone):
                 hidden[field] = Secret("")
+        if seat.list_name and not finished and not (seat.army_code and "army_code" not in hidden):
+            hidden["list_name"] = ""
         if hidden:
             setup = setup.with_seat(seat.number, **hidden)
     return setup

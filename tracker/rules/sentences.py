@@ -1,6 +1,7 @@
 """Events in words."""
 
-from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, Status
+from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, Status, Success
+from tracker.rules.missions.language import Mission
 from tracker.rules.setup import Setup
 from tracker.rules.text import Text, _
 
@@ -13,13 +14,18 @@ def describe_event(setup: Setup, event: Event, active: str = "") -> Text:
         if event.count is Count.EVERYTHING:
             return _("The game was ended early, counting everything")
         return _("The game was ended early, counting complete rounds")
-    name = setup.seat(event.seat).name
+    seat = setup.seat(event.seat)
+    name = seat.name
     if isinstance(event, Activate):
-        deed = _("%(name)s activated %(marker)s", name=name, marker=event.marker.label)
-        deed = _("%(deed)s with a Slowpoke", deed=deed) if event.slowpoke else deed
+        deed, mission = (
+            _("%(name)s activated %(marker)s", name=name, marker=event.marker.label),
+            setup.primary,
+        )
     elif isinstance(event, Interact):
-        deed = _("%(name)s beat Civilian %(civilian)s", name=name, civilian=event.civilian)
-        deed = _("%(deed)s with the Special", deed=deed) if event.special else deed
+        deed, mission = (
+            _("%(name)s beat %(civilian)s", name=name, civilian=event.civilian.label),
+            seat.secondary,
+        )
     else:
         return {
             Status.FIGHTING: _("%(name)s is fighting again", name=name),
@@ -27,4 +33,13 @@ def describe_event(setup: Setup, event: Event, active: str = "") -> Text:
             Status.WIPED_OUT: _("%(name)s was wiped out", name=name),
             Status.CONCEDED: _("%(name)s conceded", name=name),
         }[event.status]
+    if event.flag:
+        deed = _("%(deed)s %(how)s", deed=deed, how=_flag_phrase(mission, event))
     return _("%(deed)s (%(trooper)s)", deed=deed, trooper=event.trooper) if event.trooper else deed
+
+
+def _flag_phrase(mission: Mission | None, event: Success) -> Text | str:
+    if mission and mission.flag:
+        return mission.flag_phrase or _("(%(question)s yes)", question=mission.flag)
+    # A record may set it under a mission that asks nothing.
+    return _("with a Slowpoke") if isinstance(event, Activate) else _("with the Special")

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime, timedelta, timezone
 from enum import StrEnum
 from typing import Any
 
+from tracker.rules.missions.language import Mission
 from tracker.rules.table import Civilian, Zone
-from tracker.rules.text import Refusal, Text, _
+from tracker.rules.text import Refusal, Text, _, all_of
 
 MIN_PLAYERS = 3
 MAX_PLAYERS = 4
@@ -15,10 +16,10 @@ SLOTS = (1, 2, 3, 4)
 MAX_ARMY_POINTS = 2000
 DEFAULT_POINTS_LIMIT = 300
 COMMAND_TOKENS = 4
-MAX_ATTRIBUTE = 20
 MAX_EFFECTS = 200
 MAX_EFFECT_TURNS = 9
 MAX_PAUSES = 200
+MAX_UTC_OFFSET = 16 * 60
 # Values to check against the group's edition: no source for them is confirmed.
 DEFAULT_CIVILIAN = {"PH": 10, "WIP": 11, "BS": 5}
 
@@ -97,7 +98,7 @@ class Pause:
 class Seat:
     number: int
     name: str
-    secondary: str = ""
+    secondary: Mission | None = None
     army: str = ""
     army_id: int | None = None
     list_name: str = ""
@@ -123,7 +124,7 @@ class Seat:
 class Setup:
     seats: tuple[Seat, ...]
     stage: Stage = Stage.TABLE
-    primary: str = ""
+    primary: Mission | None = None
     points_limit: int = DEFAULT_POINTS_LIMIT
     civilian_ph: int = DEFAULT_CIVILIAN["PH"]
     civilian_wip: int = DEFAULT_CIVILIAN["WIP"]
@@ -133,6 +134,8 @@ class Setup:
     deployed: int = 0
     effects: tuple[Effect, ...] = ()
     started_at: datetime | None = None
+    # The minutes by which the table's clocks were ahead of UTC when play started.
+    utc_offset: int | None = None
     pauses: tuple[Pause, ...] = ()
     closes_at: datetime | None = None
     confirmed: bool = False
@@ -150,18 +153,32 @@ class Setup:
     def with_every_seat(self, **changes: Any) -> "Setup":
         return replace(self, seats=tuple(replace(seat, **changes) for seat in self.seats))
 
+    def date_played(self, otherwise: datetime) -> date:
+        """By the table's own clocks."""
+        zone = timezone(timedelta(minutes=self.utc_offset or 0))
+        return (self.started_at or otherwise).astimezone(zone).date()
+
     def in_turn_order(self) -> list[Seat]:
         return sorted(self.seats, key=lambda seat: seat.initiative_slot or len(SLOTS) + 1)
 
     def scatter(self, civilian: Civilian) -> int | None:
         return self.scatter_a if civilian is Civilian.A else self.scatter_b
 
-    def civilian_value(self, attribute: str) -> int:
-        return {"PH": self.civilian_ph, "WIP": self.civilian_wip, "BS": self.civilian_bs}[attribute]
+    @property
+    def missions(self) -> dict[str, Mission]:
+        """Those in use, by slug."""
+        chosen = (self.primary, *(seat.secondary for seat in self.seats))
+        return {mission.slug: mission for mission in chosen if mission}
+
+    @property
+    def civilian_values(self) -> dict[str, int]:
+        return {"PH": self.civilian_ph, "WIP": self.civilian_wip, "BS": self.civilian_bs}
+
+    def civilian_value(self, secondary: Mission) -> int | None:
+        """What a Civilian rolls against in a Secondary, if the mission or the game's settings say."""
+        roll = secondary.roll
+        return self.civilian_values.get(roll.attribute) if roll.civilian is None else roll.civilian
 
 
 def list_names(seats: Sequence[Seat]) -> Text:
-    *others, last = (seat.name for seat in seats)
-    if not others:
-        return Text.verbatim(last)
-    return _("%(others)s and %(last)s", others=", ".join(others), last=last)
+    return all_of([seat.name for seat in seats])

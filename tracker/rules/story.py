@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tracker.rules.events import EndTurn, Event
-from tracker.rules.missions.base import ROUNDS
 from tracker.rules.play import Award, Replay, State
 from tracker.rules.scores import Score, scores, standings
 from tracker.rules.setup import Setup, list_names
@@ -26,7 +25,7 @@ def headline(setup: Setup, state: State | None) -> Text:
     if state is None:
         return _("Setting up the table")
     if not state.finished:
-        return _("Round %(round)d of %(rounds)d", round=state.round, rounds=ROUNDS)
+        return _("Round %(round)d of %(rounds)d", round=state.round, rounds=state.rounds)
     table = standings(setup, state)
     top = table[0].score
     level = [row.score for row in table if row.score.total == top.total and not row.score.finish.conceded]

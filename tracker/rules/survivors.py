@@ -12,6 +12,11 @@ def retreat_threshold(points_limit: int) -> int:
     return math.ceil(points_limit / 4)
 
 
+def past_the_limit(survivors: int | None, points_limit: int) -> bool:
+    """More cannot survive than was fielded, unless the table never set its real limit."""
+    return (survivors or 0) > points_limit
+
+
 def add_up(text: str, *, field: str = "") -> int | None:
     """The value of a sum such as `23+31+14`, or None for a blank."""
     if not text.strip():

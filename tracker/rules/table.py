@@ -49,19 +49,27 @@ class Marker(StrEnum):
         return _MARKER_LABELS[self]
 
 
-class Designation(StrEnum):
+class Role(StrEnum):
     CLOSE = "close"
     CENTRAL = "central"
     FAR = "far"
 
     @property
     def label(self) -> Text:
-        return _DESIGNATION_LABELS[self]
+        return _ROLE_LABELS[self]
 
 
 class Civilian(StrEnum):
     A = "A"
     B = "B"
+
+    @property
+    def label(self) -> Text:
+        return _("Civilian %(letter)s", letter=self.value)
+
+
+# What a success is made against.
+Target = Marker | Civilian
 
 
 SCATTER_DISTANCE = {Civilian.A: 4, Civilian.B: 8}
@@ -86,18 +94,18 @@ _MARKER_LABELS = {
     Marker.S: _("South"),
     Marker.W: _("West"),
 }
-_DESIGNATION_LABELS = {
-    Designation.CLOSE: _("Close"),
-    Designation.CENTRAL: _("Central"),
-    Designation.FAR: _("Far"),
+_ROLE_LABELS = {
+    Role.CLOSE: _("Close"),
+    Role.CENTRAL: _("Central"),
+    Role.FAR: _("Far"),
 }
 
 
-def designation(zone: Zone, marker: Marker) -> Designation:
+def role_of(zone: Zone, marker: Marker) -> Role:
     if marker is Marker.C:
-        return Designation.CENTRAL
+        return Role.CENTRAL
     # A corner is named after the two edges, and so the two markers, beside it.
-    return Designation.CLOSE if marker in zone else Designation.FAR
+    return Role.CLOSE if marker in zone else Role.FAR
 
 
 def first_on_the_right(zone: Zone, occupied: Collection[Zone]) -> Zone | None:

@@ -1,6 +1,6 @@
 """Sentences for people, translatable without Django, and the refusal that carries one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 _translate: Callable[[str], str] = str
@@ -32,6 +32,23 @@ class Text:
 def _(template: str, /, **values: object) -> Text:
     """Named so that `makemessages` collects its first argument."""
     return Text(template, tuple(values.items()))
+
+
+def all_of(items: Sequence[object]) -> Text:
+    return _listed(items, _("%(others)s and %(last)s"))
+
+
+def any_of(items: Sequence[object]) -> Text:
+    return _listed(items, _("%(others)s or %(last)s"))
+
+
+def _listed(items: Sequence[object], ending: Text) -> Text:
+    first, *others = items
+    listed = Text("%(words)s", (("words", first),))
+    for number, item in enumerate(others, 1):
+        template = ending.template if number == len(others) else "%(others)s, %(last)s"
+        listed = Text(template, (("others", listed), ("last", item)))
+    return listed
 
 
 class Refusal(Exception):

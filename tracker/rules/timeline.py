@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
+from itertools import groupby
 
-from tracker.rules.events import Event
+from tracker.rules.events import EndTurn, Event
 from tracker.rules.text import Refusal, _
 
 
@@ -20,11 +22,15 @@ class Op(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """One change. `target` is the item it acts on; an insertion goes before it, or last without one."""
+    """One change. `target` is the item it acts on; an insertion goes before it, or last without one.
+
+    `report` is the entry that holds the late tap which this enters.
+    """
 
     op: Op
     event: Event | None = None
     target: int | None = None
+    report: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +43,9 @@ class Item:
     removed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Timeline:
     items: tuple[Item, ...] = ()
-    # Undone items that can be redone, the next one last.
-    undone: tuple[int, ...] = ()
 
     @property
     def live(self) -> list[Item]:
@@ -51,16 +55,24 @@ class Timeline:
     def events(self) -> list[Event]:
         return [item.event for item in self.live]
 
-    @property
-    def to_undo(self) -> Item | None:
-        return next((item for item in reversed(self.items) if not item.removed), None)
-
-    @property
-    def to_redo(self) -> Item | None:
-        return self.item(self.undone[-1]) if self.undone else None
+    @cached_property
+    def turns(self) -> dict[int | None, int]:
+        """The turn in which each item stands, even a removed one, and under None the turn after them all."""
+        turns: dict[int | None, int] = {}
+        turn = 0
+        for item in self.items:
+            turns[item.id] = turn
+            turn += isinstance(item.event, EndTurn) and not item.removed
+        return turns | {None: turn}
 
     def item(self, id: int | None) -> Item:
         return self.items[self._index(id)]
+
+    def end_turns_around(self, id: int) -> list[int]:
+        """The unbroken run of End Turns that an item is part of."""
+        runs = groupby(self.live, lambda item: isinstance(item.event, EndTurn))
+        ids = ([item.id for item in run] for ends_turns, run in runs if ends_turns)
+        return next((run for run in ids if id in run), [])
 
     def edited(self, edit: Edit, id: int, at: datetime | None = None) -> "Timeline":
         """The timeline after `edit`, which is entry number `id`."""
@@ -72,8 +84,7 @@ class Timeline:
         index = self._index(edit.target)
         item = self.items[index]
         item = replace(item, event=edit.event or item.event, removed=edit.op in (Op.REMOVE, Op.UNDO))
-        undone = {Op.UNDO: (*self.undone, item.id), Op.REDO: self.undone[:-1]}.get(edit.op, ())
-        return Timeline((*self.items[:index], item, *self.items[index + 1 :]), undone)
+        return Timeline((*self.items[:index], item, *self.items[index + 1 :]))
 
     def _index(self, id: int | None) -> int:
         for index, item in enumerate(self.items):

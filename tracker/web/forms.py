@@ -118,6 +118,14 @@ class OneOfField(forms.Field):
         return self.options[str(value)]
 
 
+class LookupField(OneOfField):
+    """What a mapping has under the key that the page offered."""
+
+    def __init__(self, options: Mapping[str, object]) -> None:
+        super().__init__(())
+        self.options = dict(options)
+
+
 class FlagField(forms.BooleanField):
     def __init__(self, **options: Any) -> None:
         super().__init__(required=False, **options)

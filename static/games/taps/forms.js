@@ -5,7 +5,8 @@ import { liveRoot } from "../../web/swap.js";
 // What a form needs when there is no script. A queued tap has its own.
 const STAMP = ["csrfmiddlewaretoken", "page", "seen"];
 
-const askedAt = new WeakMap();
+// The revision on show when a popup was opened, or typing in a form began.
+const begunAt = new WeakMap();
 
 // By a tap's key: { form, button, sent }. A tap from before a reload has none.
 export const origins = new Map();
@@ -18,8 +19,8 @@ export function readTap(form, button) {
   return {
     values: valuesOf(form, button),
     label: labelOf(form, button, typed),
-    // A question is answered on what the page showed when it was asked.
-    seen: askedAt.get(popup) ?? liveRoot.dataset.revision,
+    // A question is answered, and a value replaced, on what the page showed then.
+    seen: begunAt.get(popup ?? (typed.length > 0 ? form : null)) ?? liveRoot.dataset.revision,
     undoable: "undoable" in flags,
     movesTurn: "movesTurn" in flags,
     // What happened on the table, or was typed, stays on show if refused, until it is dismissed.
@@ -33,6 +34,7 @@ export function readTap(form, button) {
 export function noteQueued(tap, form, button) {
   const saved = shownFields(form).filter((field) => button?.name || !field.matches("[data-unsaved]"));
   origins.set(tap.key, { form, button, sent: new Map(saved.map((field) => [field, field.value])) });
+  begunAt.delete(form);
   for (const error of form.querySelectorAll(".field-error")) error.remove();
   for (const shadow of form.querySelectorAll("[data-shadows]")) {
     shadow.value = form.elements[shadow.dataset.shadows].value;
@@ -82,7 +84,13 @@ function labelOf(form, button, typed) {
 }
 
 function noteQuestion({ target, newState }) {
-  if (newState === "open") askedAt.set(target, liveRoot.dataset.revision);
+  if (newState === "open") begunAt.set(target, liveRoot.dataset.revision);
 }
 
+function noteTyping({ target: { form } }) {
+  const carriesOn = form && begunAt.has(form) && shownFields(form).some(isEdited);
+  if (form && !carriesOn) begunAt.set(form, liveRoot.dataset.revision);
+}
+
+addEventListener("beforeinput", noteTyping, true);
 addEventListener("beforetoggle", noteQuestion, true);

@@ -13,7 +13,9 @@ export let serverSays = "";
 async function send(tap) {
   tap.tried = true;
   save(tap);
-  const { xhr } = await post({ ...tap.values, key: tap.key, seen: tap.seen }, (reply) => mannerOf(tap, reply));
+  const waited = Math.round((Date.now() - tap.order) / 1000);
+  const about = { key: tap.key, seen: tap.seen, waited, offset: -new Date().getTimezoneOffset() };
+  const { xhr } = await post({ ...tap.values, ...about }, (reply) => mannerOf(tap, reply));
   const isPlainText = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   serverSays = isPlainText ? xhr.responseText.slice(0, 300) : "";
 
@@ -57,8 +59,9 @@ async function stored(tap) {
 
 // A refusal is out of date once the same thing has gone through, been entered late, or been taken back.
 function settles(tap, refusedTap) {
-  const sameThing = tap.values.do[0] === refusedTap.values.do[0];
-  const enteredLate = tap.values.fix?.includes(refusedTap.refusal.fix);
+  // A second success at the same marker does not stand in for the first.
+  const sameThing = !refusedTap.refusal.fix && tap.values.do[0] === refusedTap.values.do[0];
+  const enteredLate = (tap.values.settles ?? tap.values.fix)?.includes(refusedTap.refusal.fix);
   return sameThing || enteredLate || tap.undoes === refusedTap.key;
 }
 

@@ -1,6 +1,6 @@
 // The floating list of taps that are on their way or were refused. Its words are in its own data attributes.
-import { trouble } from "../../web/live.js";
-import { allTaps, drop, pendingTaps } from "./queue.js";
+import { pump, trouble } from "../../web/live.js";
+import { add, allTaps, drop, pendingTaps } from "./queue.js";
 import { serverSays } from "./sender.js";
 
 const tray = document.getElementById("taps");
@@ -8,6 +8,10 @@ const words = tray.dataset;
 let drawn = "";
 
 function draw() {
+  const counted = valuesOf("[data-counted]");
+  for (const tap of allTaps()) {
+    if (counted.includes(tap.refusal?.fix)) drop(tap);
+  }
   const pending = pendingTaps();
   // A screen reader announces every redrawing.
   const content = JSON.stringify([allTaps().map((tap) => [tap.key, tap.refusal]), pending.length && progress()]);
@@ -25,7 +29,7 @@ function progress() {
 
 // Taps that came too late share a row, unless this page is already the preview of adding them.
 function refusedGroups() {
-  const previewed = new URLSearchParams(location.search).getAll("fix");
+  const previewed = valuesOf("[name=settles]");
   const groups = new Map();
   for (const tap of allTaps()) {
     if (!tap.refusal || previewed.includes(tap.refusal.fix)) continue;
@@ -41,7 +45,7 @@ function pendingRow(taps) {
 }
 
 function refusedRow(taps) {
-  const { message, fix } = taps[0].refusal;
+  const { message, fix, again } = taps[0].refusal;
   const labels = taps.map((tap) => tap.label).join("; ");
   const line = row("refused", `${words.refused}: ${labels}.`, message);
   if (fix) {
@@ -49,6 +53,7 @@ function refusedRow(taps) {
     addLate.href = `${words.fixUrl}?${new URLSearchParams(taps.map((tap) => ["fix", tap.refusal.fix]))}`;
     line.append(addLate);
   }
+  if (again !== undefined) line.append(sendAgainButton(taps[0]));
   const dismiss = element("button", "button", words.dismiss);
   dismiss.addEventListener("click", () => {
     taps.forEach(drop);
@@ -56,6 +61,20 @@ function refusedRow(taps) {
   });
   line.append(dismiss);
   return line;
+}
+
+function sendAgainButton({ key, order, tried, refusal, ...details }) {
+  const button = element("button", "button", words.again);
+  button.addEventListener("click", () => {
+    drop({ key });
+    add({ ...details, seen: refusal.again });
+    pump();
+  });
+  return button;
+}
+
+function valuesOf(selector) {
+  return [...document.querySelectorAll(selector)].map((field) => field.value);
 }
 
 function row(kind, label, note) {

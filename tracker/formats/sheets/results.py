@@ -23,8 +23,7 @@ from tracker.rules.league.season import (
     check_surviving_points,
     check_table,
 )
-from tracker.rules.missions import PRIMARIES
-from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.missions import MAX_PRIMARY, MAX_SECONDARY, PRIMARIES
 from tracker.rules.names import MAX_NAME_LENGTH
 from tracker.rules.ranking import Finish
 from tracker.rules.setup import MAX_PLAYERS

@@ -8,7 +8,7 @@ from tracker.rules.events import Status
 from tracker.rules.options import holders
 from tracker.rules.play import PlayerState, State
 from tracker.rules.setup import Seat, Setup
-from tracker.rules.table import Civilian, Designation, Marker, Zone
+from tracker.rules.table import Civilian, Marker, Role, Zone
 from tracker.rules.text import Text
 
 _MM_PER_INCH = 25.4
@@ -31,7 +31,7 @@ class Holder:
 @dataclass(frozen=True, slots=True)
 class MarkerSpot:
     marker: Marker
-    designation: Designation | None
+    role: Role | None
     holders: tuple[Holder, ...]
 
 
@@ -76,7 +76,7 @@ def board(setup: Setup | None = None, state: State | None = None, viewpoint: Zon
         tuple(
             MarkerSpot(
                 marker,
-                table.designation(viewpoint, marker) if viewpoint else None,
+                table.role_of(viewpoint, marker) if viewpoint else None,
                 as_holders(holders(state, marker)) if state else (),
             )
             for marker in Marker

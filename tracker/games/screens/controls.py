@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
+from tracker.formats.events import event_json
 from tracker.games.screens.board import Holder, as_holders
 from tracker.games.services.snapshots import Snapshot
-from tracker.rules.events import Activate, Interact
-from tracker.rules.missions.base import Question
+from tracker.rules.events import Activate, Success, success
+from tracker.rules.missions.language import Mission
 from tracker.rules.names import name_key
-from tracker.rules.options import MarkerOption, civilian_option, gain, marker_option
+from tracker.rules.options import Option, holders, holds, option, outcome
 from tracker.rules.play import State
-from tracker.rules.table import Civilian, Designation, Marker
+from tracker.rules.table import Civilian, Marker, Role, role_of
 from tracker.rules.text import Text, _
 
 _UNNAMED_TROOPERS = 4
@@ -19,28 +20,27 @@ _SHORT_REASONS = {"not-powered": _("Off"), "round-limit": _("Limit"), "player-ou
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """One way to finish a tap that needs a question. `value` is the event's answer to it."""
+    """One way to finish a tap that needs a question."""
 
     label: Text | str
-    question: Question
-    value: str | bool
+    event: Success
     points: int
     note: str = ""
 
     @property
-    def values(self) -> dict[str, str | bool]:
-        return {self.question: self.value} if self.value else {}
+    def values(self) -> dict[str, object]:
+        return event_json(self.event)
 
 
 @dataclass(frozen=True, slots=True)
 class MarkerButton:
     marker: Marker
-    designation: Designation
+    role: Role
     holders: tuple[Holder, ...]
     face: Text | str
     worthwhile: bool
     why_not: Text | None
-    question: Question | None
+    asks_trooper: bool
     answers: tuple[Answer, ...]
 
     @property
@@ -50,78 +50,90 @@ class MarkerButton:
 
 @dataclass(frozen=True, slots=True)
 class CivilianButton:
-    """`with_special` is None when there is nothing to ask."""
-
     civilian: Civilian
     met: bool
     points: int
-    with_special: int | None
+    worthwhile: bool
+    answers: tuple[Answer, ...]
 
 
 def marker_buttons(snapshot: Snapshot) -> tuple[MarkerButton, ...]:
     state = snapshot.playing()
-    options = [marker_option(state, marker) for marker in Marker]
-    troopers = _troopers(snapshot) if any(option.question is Question.TROOPER for option in options) else {}
+    options = {marker: option(state, marker) for marker in Marker}
+    troopers = _troopers(snapshot) if any(each.asks_trooper for each in options.values()) else {}
     return tuple(
         MarkerButton(
-            option.marker,
-            option.designation,
-            as_holders(option.holders),
-            _face(state, option),
-            bool(option.points or option.step),
-            option.refusal.message if option.refusal else None,
-            option.question,
-            _answers(state, option, troopers),
+            marker,
+            role_of(state.active.zone, marker),
+            as_holders(holders(state, marker)),
+            _face(state, each),
+            each.worthwhile,
+            each.refusal.message if each.refusal else None,
+            each.asks_trooper,
+            _trooper_answers(state, each, troopers) if each.asks_trooper else _flag_answers(state, each),
         )
-        for option in options
+        for marker, each in options.items()
     )
 
 
-def civilian_buttons(state: State) -> tuple[CivilianButton, ...]:
+def civilian_buttons(snapshot: Snapshot) -> tuple[CivilianButton, ...]:
+    state = snapshot.playing()
     return tuple(
         CivilianButton(
-            option.civilian,
-            option.met,
-            option.points,
-            gain(state, Interact(state.active.seat, option.civilian, special=True))
-            if option.question
-            else None,
+            civilian,
+            holds(state, state.active.seat, civilian),
+            each.plain.points,
+            each.worthwhile,
+            _flag_answers(state, each),
         )
-        for option in (civilian_option(state, civilian) for civilian in Civilian)
+        for civilian in Civilian
+        for each in [option(state, civilian)]
     )
 
 
-def _face(state: State, option: MarkerOption) -> Text | str:
-    if option.points:
-        return f"+{option.points}"
-    if option.step:
-        return _("Step %(step)d", step=option.step)
-    if any(holder is state.active for holder in option.holders):
+def _face(state: State, each: Option) -> Text | str:
+    if points := each.plain.points or (each.flagged.points if each.flagged else 0):
+        return f"+{points}"
+    if each.plain.step:
+        return _("Step %(step)d", step=each.plain.step)
+    if holds(state, state.active.seat, each.target):
         return "✓"
-    return _SHORT_REASONS.get(option.refusal.code, "–") if option.refusal else "0"
+    return _SHORT_REASONS.get(each.refusal.code, "–") if each.refusal else "0"
 
 
-def _answers(state: State, option: MarkerOption, troopers: dict[str, str]) -> tuple[Answer, ...]:
-    seat, marker = state.active.seat, option.marker
-    if option.question is Question.SLOWPOKE:
-        by_slowpoke = gain(state, Activate(seat, marker, slowpoke=True))
-        return (
-            Answer(_("Slowpoke"), option.question, True, by_slowpoke),
-            Answer(_("No Slowpoke"), option.question, False, option.points),
-        )
-    if option.question is Question.TROOPER:
-        chips = (
-            Answer(
-                label,
-                option.question,
-                label,
-                gain(state, Activate(seat, marker, label)) if steps else option.points,
-                steps,
-            )
-            for label, steps in troopers.items()
-        )
-        return (*chips, Answer(_("Don't track"), option.question, "", option.points))
-    return ()
+def _flag_labels(mission: Mission) -> tuple[Text | str, Text]:
+    if mission.flag_name:
+        return mission.flag_name, _("No %(flag)s", flag=mission.flag_name)
+    return _("Yes"), _("No")
+
+
+def _flag_answers(state: State, each: Option) -> tuple[Answer, ...]:
+    if each.flagged is None:
+        return ()
+    plain, flagged = (success(state.active.seat, each.target, flag=flag) for flag in (False, True))
+    yes, no = _flag_labels(state.part_in(plain)[0])
+    answers = ((yes, flagged, each.flagged), (no, plain, each.plain))
+    # A marker shows as held even when it scores nothing. A Civilian beaten again for nothing shows nowhere.
+    return tuple(
+        Answer(label, event, result.points)
+        for label, event, result in answers
+        if result.worthwhile or (isinstance(event, Activate) and not result.refusal)
+    )
+
+
+def _trooper_answers(state: State, each: Option, troopers: dict[str, str]) -> tuple[Answer, ...]:
+    answers = []
+    for trooper, steps in (*troopers.items(), ("", "")):
+        for flag in (False, True) if each.flagged else (False,):
+            label: Text | str = trooper or _("Don't track")
+            if flag:
+                label = _(
+                    "%(trooper)s, %(flag)s", trooper=label, flag=state.primary.flag_name or state.primary.flag
+                )
+            event = success(state.active.seat, each.target, trooper, flag=flag)
+            points = outcome(state, event).points if steps or flag else each.plain.points
+            answers.append(Answer(label, event, points, steps))
+    return tuple(answers)
 
 
 def _troopers(snapshot: Snapshot) -> dict[str, str]:
@@ -136,7 +148,7 @@ def _troopers(snapshot: Snapshot) -> dict[str, str]:
     named = [(key, label) for label in used if (key := name_key(label)) not in ready]
     return {
         label: " ".join(
-            dict.fromkeys(step.marker for step in player.progress.activations if step.trooper == key)
+            dict.fromkeys(step.target for step in player.activations.deeds if step.trooper == key)
         )
         for key, label in (dict(named[-_NAMED_TROOPERS:]) | ready).items()
     }

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from tracker.games.screens.board import CivilianSpot, civilian_spot
 from tracker.rules import table
-from tracker.rules.missions.base import ROUNDS, Activation, Primary, Progress
-from tracker.rules.table import Civilian, Designation, Marker, Zone
-from tracker.rules.text import Refusal, Text, _
+from tracker.rules.missions.guidance import attempt, step
+from tracker.rules.missions.interpreter import Deed, Progress
+from tracker.rules.missions.language import Mission
+from tracker.rules.table import Civilian, Marker, Role, Zone
+from tracker.rules.text import Text, _
 
 EXAMPLE_ZONE = Zone.NW
 # From that zone: a Close marker, the Central one, the other Close one, then the Far ones.
@@ -22,15 +24,15 @@ class Caption:
     note: Text
 
 
-def marker_captions(primary: Primary) -> list[Caption]:
+def marker_captions(primary: Mission) -> list[Caption]:
     """Each marker's step in a mission of steps, or else its points and, if it must wait, its round."""
     captions, walked = [], Progress()
     for marker in _WALK:
-        role = table.designation(EXAMPLE_ZONE, marker)
-        move = Activation(marker, role, 1)
-        if step := primary.step(walked, move):
-            walked = primary.activate(walked, move)
-            captions.append(Caption(marker, str(step), role.label))
+        role = table.role_of(EXAMPLE_ZONE, marker)
+        after = attempt(primary, walked, Deed(marker, role, 1))
+        if after and (number := step(walked, after)):
+            walked = after
+            captions.append(Caption(marker, str(number), role.label))
         else:
             captions.append(_points_caption(primary, marker, role))
     return captions
@@ -48,16 +50,13 @@ def scatter_rings() -> list[tuple[int, list[tuple[int, CivilianSpot]]]]:
     ]
 
 
-def _points_caption(primary: Primary, marker: Marker, role: Designation) -> Caption:
+def _points_caption(primary: Mission, marker: Marker, role: Role) -> Caption:
     points = {}
-    for round in range(1, ROUNDS + 1):
-        try:
-            scored = primary.activate(Progress(), Activation(marker, role, round)).scored
-        except Refusal:
-            continue
-        points[round] = sum(objective.points for objective, _round in scored)
+    for round in range(1, primary.rounds + 1):
+        if after := attempt(primary, Progress(), Deed(marker, role, round)):
+            points[round] = after.points
     if not any(points.values()):
         return Caption(marker, "", role.label)
     first = min(points)
-    note = role.label if len(points) == ROUNDS else _("Round %(round)d", round=first)
+    note = role.label if len(points) == primary.rounds else _("Round %(round)d", round=first)
     return Caption(marker, f"+{points[first]}", note)

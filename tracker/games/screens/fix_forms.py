@@ -6,10 +6,12 @@ from django import forms
 from django.utils.translation import gettext_lazy
 
 from tracker.formats.events import CHOICES, event_json
+from tracker.formats.setup_fields import plain
 from tracker.games.services.spelling import Values, encode
 from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
-from tracker.rules.missions import PRIMARIES, SECONDARIES
-from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.missions.language import Kind
+from tracker.rules.play import start
+from tracker.rules.preparing import missions_on_offer
 from tracker.rules.setup import SLOTS, Adjustment, Seat, Setup
 from tracker.rules.table import Civilian, Marker, Zone
 from tracker.rules.text import Text, _
@@ -33,23 +35,23 @@ class EventForm(FixForm):
     do = forms.ChoiceField(label=gettext_lazy("What happened"))
     player = forms.ChoiceField(label=gettext_lazy("Player"))
     trooper = forms.CharField(label=gettext_lazy("Trooper (optional)"))
-    slowpoke = forms.BooleanField(label=gettext_lazy("The marker was activated by a Slowpoke"))
+    slowpoke = forms.BooleanField()
     special = forms.BooleanField(label=gettext_lazy("The Civilian was beaten with the Special"))
 
     def __init__(self, setup: Setup, seat: int, event: Event | None) -> None:
         super().__init__({"player": seat} | ({**event_json(event), "do": _choice(event)} if event else {}))
         self.fields["do"].widget.choices = [(_choice(each), _event_label(each)) for each in _CHOICES]
         self.fields["player"].widget.choices = [(each.number, each.name) for each in setup.in_turn_order()]
-        if not PRIMARIES[setup.primary].notes_slowpokes:
+        if setup.primary and setup.primary.flag:
+            how = setup.primary.flag_phrase or setup.primary.flag
+            self.fields["slowpoke"].label = str(_("The marker was activated %(how)s", how=how))
+        else:
             del self.fields["slowpoke"]
 
 
 class PlayerForm(FixForm):
     name = forms.CharField(label=gettext_lazy("Name"))
-    secondary = forms.ChoiceField(
-        label=gettext_lazy("Secondary"),
-        choices=[(slug, mission.name) for slug, mission in SECONDARIES.items()],
-    )
+    secondary = forms.ChoiceField(label=gettext_lazy("Secondary"))
     zone = forms.ChoiceField(
         label=gettext_lazy("Zone (swaps with whoever has it)"),
         choices=[(zone.value, zone.value) for zone in Zone],
@@ -59,8 +61,13 @@ class PlayerForm(FixForm):
     )
     army = forms.CharField(label=gettext_lazy("Army"))
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__({name: getattr(seat, name) for name in _PLAYER_FIELDS})
+    def __init__(self, setup: Setup, seat: Seat) -> None:
+        super().__init__({name: plain(getattr(seat, name)) for name in _PLAYER_FIELDS})
+        self.fields["secondary"].widget.choices = _missions(setup, Kind.SECONDARY)
+
+
+def _missions(setup: Setup, kind: Kind) -> list[tuple[str, str]]:
+    return [(slug, mission.name) for slug, mission in missions_on_offer(setup, kind).items()]
 
 
 def _changes_up_to(limit: int) -> list[tuple[int, str]]:
@@ -68,33 +75,33 @@ def _changes_up_to(limit: int) -> list[tuple[int, str]]:
 
 
 class AdjustmentForm(FixForm):
-    primary = forms.ChoiceField(label=gettext_lazy("Primary points"), choices=_changes_up_to(MAX_PRIMARY))
-    secondary = forms.ChoiceField(
-        label=gettext_lazy("Secondary points"), choices=_changes_up_to(MAX_SECONDARY)
-    )
+    primary = forms.ChoiceField(label=gettext_lazy("Primary points"))
+    secondary = forms.ChoiceField(label=gettext_lazy("Secondary points"))
     reason = forms.CharField(label=gettext_lazy("Reason"))
 
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, setup: Setup, seat: Seat) -> None:
         adjustment = seat.adjustment or Adjustment()
         super().__init__({name: getattr(adjustment, name) for name in self.base_fields})
+        state = start(setup)
+        for name, mission in (("primary", state.primary), ("secondary", state.player(seat.number).secondary)):
+            self.fields[name].widget.choices = _changes_up_to(mission.most_points)
 
 
 class PrimaryForm(FixForm):
-    primary = forms.ChoiceField(
-        label=gettext_lazy("Primary"), choices=[(slug, mission.name) for slug, mission in PRIMARIES.items()]
-    )
+    primary = forms.ChoiceField(label=gettext_lazy("Primary"))
 
     def __init__(self, setup: Setup) -> None:
-        super().__init__({"primary": setup.primary})
+        super().__init__({"primary": plain(setup.primary)})
+        self.fields["primary"].widget.choices = _missions(setup, Kind.PRIMARY)
 
 
 def changed_fields(submitted: Values, setup: Setup) -> dict[str, str]:
     """One fix. A player's unchanged fields are left out, so that it cannot undo another phone's fix."""
-    fields = {name: str(value) for name, value in submitted.items() if name not in ("fix", "open")}
+    fields = {name: str(value) for name, value in submitted.items() if name not in ("draft", "fix", "open")}
     seats = {str(seat.number): seat for seat in setup.seats}
     if fields["op"] == "player" and (seat := seats.get(fields.get("player", ""))):
         for name in _PLAYER_FIELDS:
-            if fields.get(name) == str(getattr(seat, name)):
+            if fields.get(name) == str(plain(getattr(seat, name))):
                 del fields[name]
     return fields
 

@@ -1,26 +1,32 @@
-from collections.abc import Iterable
+"""The correction page: a form for one fix, or the preview of a whole draft with ways out of its conflicts."""
+
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
-
-from django.http import QueryDict
 
 from tracker.formats.events import event_json
 from tracker.games.access import Visit
 from tracker.games.pages import Screen
 from tracker.games.screens.fix_forms import AdjustmentForm, EventForm, FixForm, PlayerForm, PrimaryForm
-from tracker.games.services.drafts import Draft, new_fix, read_draft, request_key
+from tracker.games.services.drafts import Draft, listed_fixes, new_fix, pack, read_draft, request_key
 from tracker.games.services.log import describe_item
+from tracker.games.services.reports import REPORT
 from tracker.games.services.snapshots import Snapshot
-from tracker.games.services.spelling import Values, read_player, submitted
-from tracker.rules.events import Activate, Interact
+from tracker.games.services.spelling import Values, decode, encode, read_player
+from tracker.rules.events import EndTurn, Success
 from tracker.rules.review import Conflict
 from tracker.rules.sentences import describe_event
 from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Op
 from tracker.web.forms import IdField, read_field
 
-Link = tuple[Text, str]
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A button that sends the draft back with a `fix` to add, one to `drop`, or a form to open."""
+
+    label: Text
+    name: str
+    value: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,66 +34,37 @@ class Editor:
     title: Text
     form: FixForm
     hidden: dict[str, object]
-    links: tuple[Link, ...] = ()
+    choices: tuple[Choice, ...] = ()
 
 
-def fix_screen(visit: Visit, query: QueryDict, problem: Refusal | None) -> Screen:
-    values = submitted(query)
-    if visit.snapshot.entry_for(request_key(query.getlist("fix"))):
-        return Screen("fix", {"applied": True})
+def fix_screen(visit: Visit, values: Values, problem: Refusal | None) -> Screen:
+    snapshot = visit.snapshot
     try:
-        draft = read_draft(visit.snapshot, query.getlist("fix"))
-        editor = _editor(visit, draft, values)
+        fixes = listed_fixes(values)
+        if snapshot.entry_for(request_key(fixes)):
+            return Screen("fix", {"applied": True, "counted": fixes})
+        draft = read_draft(snapshot, fixes)
+        editor = _editor(snapshot, draft, values)
     except Refusal as refusal:
         return Screen("fix", {"problem": refusal})
-    fixes = [step.fix for step in draft.steps]
-    context: dict[str, Any] = {"draft": draft, "fixes": fixes, "editor": editor, "problem": problem}
+    context: dict[str, Any] = {"draft": draft, "packed": pack(fixes), "editor": editor, "problem": problem}
     if editor and problem:
-        editor.form.initial.update({name: query.get(name, "") for name in editor.form.fields})
+        editor.form.initial.update(
+            {name: values.get(name, "") for name in editor.form.fields if name != "do"}
+        )
     if not editor:
         conflicts = draft.review.conflicts
-        stored = [conflict.item.id for conflict in conflicts if conflict.item.id > 0]
+        stored = [each.item.id for each in conflicts if each.item.id <= snapshot.revision]
         context |= {
-            "steps": [(step, _link(fixes[:n] + fixes[n + 1 :])) for n, step in enumerate(draft.steps)],
             "conflicts": [
-                (each, _describe(draft, each), _remedies(visit.snapshot, fixes, each)) for each in conflicts
+                (each, _describe(draft, each), _remedies(snapshot, draft, each)) for each in conflicts
             ],
-            "remove_all": len(stored) > 1
-            and _link([*fixes, *(_removal(visit.snapshot, item) for item in stored)]),
+            "for_all": _remedies_for_all(snapshot, draft, stored),
+            "counted": draft.counted,
+            # The phone that made a late tap keeps it on show until one of these is applied.
+            "settles": [fix for fix in fixes if not fix.startswith("{") or decode(fix).get("op") == REPORT],
         }
     return Screen("fix", context)
-
-
-def _editor(visit: Visit, draft: Draft, values: Values) -> Editor | None:
-    op, setup = values.get("op") or values.get("open"), draft.setup
-    if op == "primary":
-        return Editor(_("Change the Primary"), PrimaryForm(setup), {"op": op})
-    if op in ("player", "adjust"):
-        seat = read_player(values, setup)
-        hidden: dict[str, object] = {"op": op, "player": seat.number}
-        if op == "player":
-            return Editor(_("Fix %(name)s's details", name=seat.name), PlayerForm(seat), hidden)
-        return Editor(_("Adjust %(name)s's score", name=seat.name), AdjustmentForm(seat), hidden)
-    if op not in (Op.INSERT, Op.REPLACE):
-        return None
-
-    snapshot, state = visit.snapshot, visit.snapshot.playing()
-    if op == Op.INSERT and not values.get("item"):
-        return Editor(_("Add to this turn"), EventForm(setup, state.active.seat, None), {"op": op})
-    item = draft.timeline.item(snapshot.timeline.item(read_field(values, "item", IdField())).id)
-    active, entry = (
-        state.player_of(snapshot.turn_of(item.id)).seat,
-        describe_item(snapshot, item.id, item.event),
-    )
-    hidden = {"op": op, "item": item.id}
-    if op == Op.INSERT:
-        return Editor(_("Insert before “%(entry)s”", entry=entry), EventForm(setup, active, None), hidden)
-    fixes = [step.fix for step in draft.steps]
-    links = (
-        (_("Remove it"), _link([*fixes, _removal(snapshot, item.id)])),
-        (_("Insert before it"), _link(fixes, open=Op.INSERT, item=item.id)),
-    )
-    return Editor(_("Fix “%(entry)s”", entry=entry), EventForm(setup, active, item.event), hidden, links)
 
 
 def _describe(draft: Draft, conflict: Conflict) -> Text:
@@ -95,28 +72,71 @@ def _describe(draft: Draft, conflict: Conflict) -> Text:
     return _("Round %(round)d: %(entry)s", round=conflict.state.round, entry=entry)
 
 
-def _remedies(snapshot: Snapshot, fixes: list[str], conflict: Conflict) -> list[Link]:
+def _editor(snapshot: Snapshot, draft: Draft, values: Values) -> Editor | None:
+    op, setup, state = values.get("op") or values.get("open"), draft.setup, snapshot.playing()
+    if op == "primary":
+        return Editor(_("Change the Primary"), PrimaryForm(setup), {"op": op})
+    if op in ("player", "adjust"):
+        seat = read_player(values, setup)
+        hidden: dict[str, object] = {"op": op, "player": seat.number}
+        if op == "player":
+            return Editor(_("Fix %(name)s's details", name=seat.name), PlayerForm(setup, seat), hidden)
+        return Editor(_("Adjust %(name)s's score", name=seat.name), AdjustmentForm(setup, seat), hidden)
+    if op not in (Op.INSERT, Op.REPLACE):
+        return None
+
+    if op == Op.INSERT and not values.get("item"):
+        return Editor(_("Add to this turn"), EventForm(setup, state.active.seat, None), {"op": op})
+    item = draft.timeline.item(snapshot.timeline.item(read_field(values, "item", IdField())).id)
+    active, entry = state.player_of(snapshot.turn_of(item.id)).seat, describe_item(snapshot, item)
+    hidden = {"op": op, "item": item.id}
+    if op == Op.INSERT:
+        return Editor(_("Insert before “%(entry)s”", entry=entry), EventForm(setup, active, None), hidden)
+    choices = (
+        *_remove_stray_turns(snapshot, item.id),
+        Choice(_("Remove it"), "fix", new_fix(snapshot, op=Op.REMOVE, item=item.id)),
+        Choice(_("Insert before it"), "do", encode({"open": Op.INSERT, "item": item.id})),
+    )
+    return Editor(_("Fix “%(entry)s”", entry=entry), EventForm(setup, active, item.event), hidden, choices)
+
+
+def _remove_stray_turns(snapshot: Snapshot, item: int) -> list[Choice]:
+    """For End Turn tapped right round the table. Whole rounds go, so later successes keep their turns."""
+    run, players = snapshot.timeline.end_turns_around(item), len(snapshot.setup.seats)
+    if len(run) < 2:
+        return []
+    count = len(run) // players * players or len(run)
+    start = min(run.index(item), len(run) - count)
+    label = _("Remove these %(count)d turns", count=count)
+    return [Choice(label, "fix", new_fix(snapshot, op=Op.REMOVE, items=run[start : start + count]))]
+
+
+def _remedies(snapshot: Snapshot, draft: Draft, conflict: Conflict) -> list[Choice]:
     item, event = conflict.item.id, conflict.item.event
-    if item < 0:
-        return [(_("Leave it out"), _link(fixes[: -item - 1] + fixes[-item:]))]
-    links = [
-        (_("Remove it"), _link([*fixes, _removal(snapshot, item)])),
-        (_("Change it"), _link(fixes, open=Op.REPLACE, item=item)),
+    if item > snapshot.revision:
+        return [Choice(_("Leave it out"), "drop", step.fix) for step in draft.steps if item in step.items]
+    choices = [
+        Choice(_("Remove it"), "fix", new_fix(snapshot, op=Op.REMOVE, item=item)),
+        Choice(_("Change it"), "do", encode({"open": Op.REPLACE, "item": item})),
     ]
-    if conflict.refusal.code == "not-your-turn" and isinstance(event, Activate | Interact):
+    if conflict.refusal.code == "not-your-turn" and isinstance(event, Success):
         active = conflict.state.active
         handed_over = new_fix(
             snapshot, op=Op.REPLACE, item=item, **event_json(event) | {"player": active.seat}
         )
-        links.append((_("Give it to %(name)s", name=active.name), _link([*fixes, handed_over])))
-        ended = new_fix(snapshot, op=Op.INSERT, item=item, type="end-turn")
-        links.append((_("End %(name)s's turn before it", name=active.name), _link([*fixes, ended])))
-    return links
+        # One that the draft already has does not count again, and it may take several to reach their turn.
+        ended = new_fix(snapshot, op=Op.INSERT, item=item, **event_json(EndTurn()), after=len(draft.edits))
+        choices += [
+            Choice(_("Give it to %(name)s", name=active.name), "fix", handed_over),
+            Choice(_("End %(name)s's turn before it", name=active.name), "fix", ended),
+        ]
+    return choices
 
 
-def _removal(snapshot: Snapshot, item: int) -> str:
-    return new_fix(snapshot, op=Op.REMOVE, item=item)
-
-
-def _link(fixes: Iterable[str], **more: object) -> str:
-    return "?" + urlencode({"fix": list(fixes), **more}, doseq=True)
+def _remedies_for_all(snapshot: Snapshot, draft: Draft, conflicting: list[int]) -> list[Choice]:
+    removed = [edit.target for edit in draft.edits if edit.op is Op.REMOVE and edit.target]
+    choices = _remove_stray_turns(snapshot, removed[0]) if conflicting and len(removed) == 1 else []
+    if len(conflicting) > 1:
+        label = _("Remove all %(count)d illegal entries", count=len(conflicting))
+        choices.append(Choice(label, "fix", new_fix(snapshot, op=Op.REMOVE, items=conflicting)))
+    return choices

@@ -1,14 +1,17 @@
-"""The log: play turn by turn as it now stands, and under it everything that was ever entered."""
+"""The log page: the order of play as it now stands, and everything that was ever entered."""
 
 from dataclasses import dataclass, field
 
 from tracker.games.access import Visit
 from tracker.games.pages import Screen
-from tracker.games.services.drafts import end_of_turn
-from tracker.games.services.log import describe_entry, describe_item, phone_label
+from tracker.games.services import reports
+from tracker.games.services.drafts import new_fix
+from tracker.games.services.log import describe_entry, describe_item, phone_label, setup_for
+from tracker.games.services.snapshots import Snapshot
 from tracker.games.services.storage import LogEntry
-from tracker.rules.events import Activate, Interact
+from tracker.rules.events import EndGame, EndTurn, Success
 from tracker.rules.play import PlayerState
+from tracker.rules.sentences import describe_event
 from tracker.rules.text import Text, _
 from tracker.rules.timeline import Item, Op
 
@@ -22,52 +25,78 @@ class Line:
     corrected: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Turn:
+    """`end` is the item that closed it."""
+
     number: int
     round: int
     player: PlayerState
-    end: int | None
+    end: int | None = None
     lines: list[Line] = field(default_factory=list)
 
 
-def log_screen(visit: Visit) -> Screen:
+@dataclass(frozen=True, slots=True)
+class HistoryLine:
+    """`fix` enters a tap that was never counted."""
+
+    entry: LogEntry
+    sentences: list[Text]
+    phone: Text
+    fix: str | None
+
+
+def log_screen(visit: Visit, draft: str = "") -> Screen:
+    """`draft` is a correction in the making, which the page's links add to."""
     snapshot = visit.snapshot
-    history = [
-        (entry, sentences, phone_label(visit.setup, entry.by))
-        for entry in reversed(snapshot.entries)
-        if (sentences := describe_entry(snapshot, entry))
-    ]
     context = {
         "title": _("Log"),
         "state": snapshot.state,
         "turns": _turns(visit)[::-1],
-        "history": history,
-        "ending": snapshot.timeline.to_undo if snapshot.finished else None,
+        "history": history(snapshot)[::-1],
+        "ending": snapshot.timeline.live[-1] if snapshot.finished else None,
+        "draft": draft,
     }
     return Screen("log", context)
 
 
+def history(snapshot: Snapshot) -> list[HistoryLine]:
+    settled = reports.settled(snapshot.entries, snapshot.timeline)
+    return [
+        HistoryLine(
+            entry,
+            sentences,
+            phone_label(setup_for(snapshot, entry), entry.by),
+            new_fix(snapshot, op=reports.REPORT, entry=entry.seq)
+            if entry.kind == reports.REPORT and entry.seq not in settled
+            else None,
+        )
+        for entry in snapshot.entries
+        if (sentences := describe_entry(snapshot, entry))
+    ]
+
+
 def _turns(visit: Visit) -> list[Turn]:
     snapshot = visit.snapshot
-    if snapshot.replay is None:
+    if (state := snapshot.state) is None:
         return []
-    state = snapshot.replay.state
-    turns = [
-        Turn(n, state.round_of(n), state.player_of(n), end_of_turn(snapshot, n))
-        for n in range(state.turn + 1)
-    ]
+    last = max([state.turn, *(snapshot.turn_of(item.id) for item in snapshot.timeline.items)])
+    turns = [Turn(number, state.round_of(number), state.player_of(number)) for number in range(last + 1)]
     latest: dict[int | None, LogEntry] = {entry.item: entry for entry in snapshot.entries if entry.is_edit}
     awards = [award for player in state.players for award in player.awards]
     for item in snapshot.timeline.items:
-        entry = latest[item.id]
-        scored = isinstance(item.event, Activate | Interact)
-        line = Line(
-            item,
-            describe_item(snapshot, item.id, item.event),
-            sum(award.objective.points for award in awards if award.cause is item.event) if scored else 0,
-            phone_label(visit.setup, entry.by),
-            entry.kind in (Op.INSERT, Op.REPLACE),
+        entry, turn = latest[item.id], turns[snapshot.turn_of(item.id)]
+        text = describe_item(snapshot, item)
+        if item.removed and "was" in entry.data:
+            text = describe_event(snapshot.setup, item.event, snapshot.setup.seat(entry.data["was"]).name)
+        elif not item.removed and isinstance(item.event, EndTurn | EndGame):
+            turn.end = turn.end or item.id
+        scored = (
+            [award for award in awards if award.cause is item.event]
+            if isinstance(item.event, Success)
+            else []
         )
-        turns[snapshot.turn_of(item.id)].lines.append(line)
+        points = sum(award.objective.points for award in scored)
+        corrected = entry.kind in (Op.INSERT, Op.REPLACE)
+        turn.lines.append(Line(item, text, points, phone_label(visit.setup, entry.by), corrected))
     return turns

@@ -10,21 +10,21 @@ from tracker.games.access import Visit
 from tracker.games.pages import Screen
 from tracker.games.screens.board import Holder, zone_areas
 from tracker.games.screens.controls import civilian_buttons, marker_buttons
-from tracker.games.screens.scoreboard import score_cards, whereabouts
-from tracker.games.screens.setup import civilian_attributes
-from tracker.games.services.log import describe_item
+from tracker.games.screens.scoreboard import whereabouts
+from tracker.games.services.log import describe_request
+from tracker.games.services.scoring import live_scores
 from tracker.games.services.snapshots import Snapshot
 from tracker.rules import clock, command_tokens, effects
-from tracker.rules.events import Count, Status
-from tracker.rules.missions import secondary
+from tracker.rules.endings import early_ends
+from tracker.rules.events import Status
+from tracker.rules.missions import guidance
 from tracker.rules.options import status_options
-from tracker.rules.play import State, civilian_roller, suggested_count
+from tracker.rules.play import State, civilian_roller
 from tracker.rules.reach import ending_turn_ends_game, given_up_by_ending_turn
 from tracker.rules.secrecy import as_seen_by
 from tracker.rules.setup import MAX_EFFECT_TURNS, Setup
 from tracker.rules.survivors import retreat_threshold
-from tracker.rules.text import Text, _
-from tracker.rules.timeline import Item
+from tracker.rules.text import Text, _, all_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,24 +42,23 @@ def play_screen(visit: Visit) -> Screen:
         snapshot.memo[key] = _on_every_phone(snapshot)
     times = clock.read_clock(setup, snapshot.timeline, state, now)
     note = setup.seat(state.active.seat).slowpokes
-    forecast = clock.forecast(setup, state, times, now)
-    between_rounds = state.active in (state.players[0], state.players[-1])
     here_and_now = {
         "own_turn": visit.phone is not None and visit.phone.seat == state.active.seat,
         "slowpoke_note": note.text if note else "",
         "clock": times,
         "times": [(player, times.used_by(player.seat)) for player in state.players],
-        "forecast": forecast,
-        "announce_forecast": forecast and (between_rounds or not forecast.fits),
+        "closing": clock.countdown(setup, state, times, now),
     }
     return Screen("play", snapshot.memo[key] | here_and_now)
 
 
 def undo_context(snapshot: Snapshot) -> dict[str, tuple[int, Text] | None]:
-    def named(item: Item | None) -> tuple[int, Text] | None:
-        return (item.id, describe_item(snapshot, item.id, item.event)) if item else None
+    """For each of the two buttons, the request that it would act on and that in words."""
 
-    return {"undo": named(snapshot.timeline.to_undo), "redo": named(snapshot.timeline.to_redo)}
+    def named(request: int | None) -> tuple[int, Text] | None:
+        return None if request is None else (request, all_of(describe_request(snapshot, request) or ["–"]))
+
+    return {"undo": named(snapshot.undo.to_undo), "redo": named(snapshot.undo.to_redo)}
 
 
 def _on_every_phone(snapshot: Snapshot) -> dict[str, Any]:
@@ -74,13 +73,13 @@ def _on_every_phone(snapshot: Snapshot) -> dict[str, Any]:
         "active": Holder(active.seat, active.name),
         "hint": active.status.label
         if active.status.is_out
-        else mission.hint(active.progress, active.zone, state.round),
+        else guidance.hint(mission, active.activations, active.zone, state.round),
         "notices": _notices(setup, state),
-        "cards": score_cards(setup, state),
+        "cards": live_scores(setup, state),
         "zones": zone_areas(setup, state, active.zone),
         "markers": marker_buttons(snapshot),
-        "civilians": civilian_buttons(state),
-        "civilian_value": setup.civilian_value(active.secondary.attribute),
+        "civilians": civilian_buttons(snapshot),
+        "civilian_value": setup.civilian_value(active.secondary),
         "roller": civilian_roller(state).name,
         "given_up": given_up_by_ending_turn(setup, state),
         "last_turn": ending_turn_ends_game(state),
@@ -92,12 +91,11 @@ def _on_every_phone(snapshot: Snapshot) -> dict[str, Any]:
             (seat.number, seat.name, command_tokens.tokens_left(seat)) for seat in setup.in_turn_order()
         ),
         "retreat_at": retreat_threshold(setup.points_limit),
-        "suggest_rounds": suggested_count(state) is Count.COMPLETE_ROUNDS,
+        "endings": early_ends(setup, state),
         "effects": tuple((each.effect, each.label) for each in effects.running(setup, state)),
         "effect_lengths": range(1, MAX_EFFECT_TURNS + 1),
-        "secondary_objectives": secondary.OBJECTIVES,
-        "attributes": civilian_attributes(setup),
-        "untouched": not snapshot.timeline.items,
+        "attributes": tuple(setup.civilian_values.items()),
+        "untouched": not any(entry.event for entry in snapshot.entries),
     }
 
 

@@ -8,6 +8,7 @@ from tracker.games.screens.play import undo_context
 from tracker.games.screens.scoreboard import whereabouts
 from tracker.games.services import hooks
 from tracker.rules.scores import is_provisional, standings
+from tracker.rules.survivors import past_the_limit
 
 
 def result_screen(request: HttpRequest, visit: Visit) -> Screen:
@@ -20,6 +21,11 @@ def result_screen(request: HttpRequest, visit: Visit) -> Screen:
             "title": whereabouts(snapshot),
             "counted": [visit.setup.seat(p.seat) for p in snapshot.playing().players if not p.status.is_out],
             "rematch_begun": any(entry.kind == "rematch" for entry in snapshot.entries),
+            "doubtful": [
+                seat
+                for seat in visit.setup.seats
+                if past_the_limit(seat.surviving_points, visit.setup.points_limit)
+            ],
             "may_create": may_create_games(request),
         },
     )

@@ -6,14 +6,15 @@ from typing import Any
 from tracker.games.access import Visit
 from tracker.games.pages import Screen
 from tracker.games.screens.board import board, civilian_spot
+from tracker.games.screens.private_notes import secrets_context
 from tracker.games.services.log import STAGE_LABELS
 from tracker.rules import command_tokens, initiative, preparing
 from tracker.rules.armies import ARMIES, army_by_id
 from tracker.rules.deployment import deployment_steps
 from tracker.rules.initiative import Choice, Pick
-from tracker.rules.missions import PRIMARIES, SECONDARIES
-from tracker.rules.missions.secondary import OBJECTIVES
-from tracker.rules.setup import DEFAULT_CIVILIAN, MAX_PLAYERS, MIN_PLAYERS, SLOTS, Keep, Seat, Setup, Stage
+from tracker.rules.missions.language import Kind
+from tracker.rules.missions.wording import scoring_alike
+from tracker.rules.setup import MAX_PLAYERS, MIN_PLAYERS, SLOTS, Keep, Seat, Setup, Stage
 from tracker.rules.table import SCATTER_DIRECTIONS, SCATTER_DISTANCE, Civilian, Zone
 from tracker.rules.text import Text, _
 
@@ -31,9 +32,10 @@ def setup_screen(visit: Visit, step: Stage) -> Screen:
         "group_step": STAGE_LABELS[setup.stage],
         "board": board(setup),
         "seats": _own_first(visit, setup.seats),
-        "primaries": PRIMARIES.values(),
-        "secondaries": SECONDARIES.values(),
-        "primary": PRIMARIES.get(setup.primary),
+        "primaries": preparing.missions_on_offer(setup, Kind.PRIMARY).values(),
+        "secondaries": preparing.missions_on_offer(setup, Kind.SECONDARY).values(),
+        "primary": setup.primary,
+        **secrets_context(visit),
     }
     if step is Stage.TABLE:
         context |= _table(setup)
@@ -50,12 +52,14 @@ def notes_screen(visit: Visit) -> Screen:
     """The secrets of set-up, for a phone that has taken a seat over during play."""
     seats = _own_first(visit, visit.setup.seats)
     return Screen(
-        "notes", {"title": _("Private notes"), "seats": seats, "primary": PRIMARIES.get(visit.setup.primary)}
+        "notes",
+        {
+            "title": _("Private notes"),
+            "seats": seats,
+            "primary": visit.setup.primary,
+            **secrets_context(visit),
+        },
     )
-
-
-def civilian_attributes(setup: Setup) -> tuple[tuple[str, int], ...]:
-    return tuple((attribute, setup.civilian_value(attribute)) for attribute in DEFAULT_CIVILIAN)
 
 
 def _own_first(visit: Visit, seats: Sequence[Seat]) -> list[Seat]:
@@ -80,9 +84,9 @@ def _table(setup: Setup) -> dict[str, Any]:
 
 def _missions(setup: Setup) -> dict[str, Any]:
     return {
+        "secondary_groups": scoring_alike(preparing.missions_on_offer(setup, Kind.SECONDARY).values()),
         "armies": [(army, army_by_id(army.parent)) for army in ARMIES],
-        "secondary_objectives": OBJECTIVES,
-        "attributes": civilian_attributes(setup),
+        "attributes": setup.civilian_values.items(),
     }
 
 

@@ -6,10 +6,16 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from tracker.games.access import Visit, link_to
+from tracker.games.pages import Screen
 from tracker.web.links import qr_svg, shareable_url
 
 # Drawing a QR code takes longer than the rest of a page.
 _qr = lru_cache(maxsize=256)(qr_svg)
+
+
+def join_screen(visit: Visit) -> Screen:
+    others = [phone for device, phone in visit.snapshot.phones.items() if device != visit.device]
+    return Screen("join", {"taken": {phone.seat for phone in others}})
 
 
 def share_links(request: HttpRequest, visit: Visit) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from tracker.rules.missions.base import ROUNDS
 from tracker.rules.play import State
 from tracker.rules.scores import standings
 from tracker.rules.setup import Seat, Setup
@@ -53,5 +52,8 @@ def turn_chart(setup: Setup, state: State) -> Chart:
     return Chart(
         lines,
         [(points, y(points)) for points in range(0, most + 1, _GRID_POINTS)],
-        [(number, x((number - 0.5) / ROUNDS), x(number / ROUNDS)) for number in range(1, ROUNDS + 1)],
+        [
+            (number, x((number - 0.5) / state.rounds), x(number / state.rounds))
+            for number in range(1, state.rounds + 1)
+        ],
     )

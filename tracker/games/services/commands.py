@@ -7,24 +7,25 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.games.services import hooks, storage
+from tracker.games.services import guards, hooks, setup_rows, storage
 from tracker.games.services.actions import ACTIONS, When
-from tracker.games.services.actions.base import Change, Tap
+from tracker.games.services.actions.base import Change, Tap, Uncounted
+from tracker.games.services.entries import as_one_request, edit_entries
+from tracker.games.services.reports import REPORT
 from tracker.games.services.results import write_result
-from tracker.games.services.snapshots import Snapshot, remember, replay_of, snapshot_at
+from tracker.games.services.scoring import score_game, score_next
+from tracker.games.services.snapshots import Snapshot, remember, snapshot_at
 from tracker.games.services.spelling import Values, decode
 from tracker.games.services.storage import LogEntry
 from tracker.models import Game, Phone
 from tracker.models.tokens import derived_token
 from tracker.rules.events import MAX_EVENTS
-from tracker.rules.play import Replay, apply
+from tracker.rules.play import Replay
 from tracker.rules.secrecy import Device
-from tracker.rules.setup import Setup, Stage
+from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal, _
 from tracker.rules.timeline import Op, Timeline
 from tracker.web.changes import announce
-
-MAX_ENTRIES = 15_000
 
 _SYSTEM_DICE = SystemRandom()
 
@@ -48,12 +49,14 @@ class Command:
 
 
 def execute(game_id: int, command: Command, dice: Random = _SYSTEM_DICE) -> Snapshot:
-    """Carry the command out whole, or raise Refusal and change nothing."""
+    """Carry the command out whole, or raise Refusal and change nothing but to log an Uncounted report."""
     with transaction.atomic():
         locked = Game.objects.select_for_update().values_list("revision", "updated_at", "in_league")
         revision, updated_at, in_league = locked.get(pk=game_id)
         before = snapshot_at(game_id, revision, updated_at)
-        if before.entry_for(command.key):
+        if earlier := before.entry_for(command.key):
+            if earlier.kind == REPORT:
+                raise Uncounted(earlier)
             return before
 
         if (action := ACTIONS.get(command.action)) is None:
@@ -62,12 +65,14 @@ def execute(game_id: int, command: Command, dice: Random = _SYSTEM_DICE) -> Snap
             )
         if in_league and action.when is not When.ALWAYS:
             hooks.league().guard_change(Game.objects.get(pk=game_id))
-        _check_time(action.when, before)
+        guards.check_time(action, before)
         phone = before.phones.get(command.device) or Device(len(before.phones) + 1)
         seen = before.revision if command.seen is None else command.seen
-        tap = Tap(before, command.values, phone, seen, timezone.now(), dice)
+        tap = Tap(before, command.values, phone, seen, timezone.now(), dice, in_league)
+        guards.check_still_meant(action, tap)
         outcome = action.decide(tap)
-        after = _write(tap, command, Change(outcome) if isinstance(outcome, Setup) else outcome)
+        change = Change(outcome) if isinstance(outcome, Setup) else outcome
+        after = _write(tap, command, change)
 
         if after.setup.confirmed and not before.setup.confirmed:
             result = write_result(after, tap.now)
@@ -76,40 +81,27 @@ def execute(game_id: int, command: Command, dice: Random = _SYSTEM_DICE) -> Snap
         # Before the commit, so that the phones it wakes find it. If the commit fails, no row ever matches it.
         remember(after)
         announce()
+    if change.refusal:
+        raise change.refusal
     return after
-
-
-def _check_time(when: When, snapshot: Snapshot) -> None:
-    started = snapshot.setup.stage is Stage.PLAY
-    if when is When.SET_UP and started:
-        raise Refusal("too-late", _("Play has already started. Anything can still be fixed from the log."))
-    if when in (When.PLAY, When.STARTED) and not started:
-        raise Refusal("not-started", _("Play has not started yet."))
-    if when in (When.PLAY, When.UNCONFIRMED) and snapshot.setup.confirmed:
-        raise Refusal("confirmed", _("The result is confirmed. It can still be corrected from the log."))
-    if when is not When.ALWAYS and len(snapshot.entries) >= MAX_ENTRIES:
-        raise Refusal("too-many", _("This game's log is full. Download its record and import it as a copy."))
 
 
 def _write(tap: Tap, command: Command, change: Change) -> Snapshot:
     before, setup = tap.snapshot, change.setup
     phone = change.phone or tap.phone
-    entries = _entries(tap, command, change, phone)
-    timeline = before.timeline
-    for entry in entries:
-        timeline = entry.applied_to(timeline)
+    entries, timeline = _entries(tap, command, change, phone)
     played = _replay(before, change, timeline)
 
     player_ids = before.player_ids
     if setup.seats != before.setup.seats:
-        player_ids = storage.write_seats(before.game_id, setup, before.setup.seats, player_ids)
+        player_ids = setup_rows.write_seats(before.game_id, setup, before.setup.seats, player_ids)
     phones = _write_phones(before, command.device, phone, setup)
     storage.write_entries(before.game_id, entries, player_ids)
     revision = entries[-1].seq
     Game.objects.filter(pk=before.game_id).update(
         revision=revision,
         updated_at=tap.now,
-        **storage.game_columns(setup, before.setup),
+        **setup_rows.game_columns(setup, before.setup),
         **_new_links(before.game_id, change.new_links, command.device),
     )
     return replace(
@@ -120,6 +112,7 @@ def _write(tap: Tap, command: Command, change: Change) -> Snapshot:
         timeline=timeline,
         replay=played,
         entries=(*before.entries, *entries),
+        undo=before.undo.after(entries),
         phones=phones,
         player_ids=player_ids,
     )
@@ -131,27 +124,29 @@ def _new_links(game_id: int, columns: tuple[str, ...], device: str) -> dict[str,
     return {column: derived_token(token, device) for column, token in old.items()}
 
 
-def _entries(tap: Tap, command: Command, change: Change, phone: Device) -> list[LogEntry]:
-    entries = [LogEntry(0, edit.op, tap.now, phone, edit.event, edit.target) for edit in change.edits]
-    changes = storage.setup_changes(tap.setup, change.setup)
+def _entries(tap: Tap, command: Command, change: Change, phone: Device) -> tuple[list[LogEntry], Timeline]:
+    entries, timeline = edit_entries(tap.snapshot, change.setup, change.edits, tap.now, phone)
+    changes = setup_rows.setup_changes(tap.setup, change.setup)
+    guards.check_nothing_overwritten(tap, changes)
     changes += [{"field": column} for column in change.new_links]
+    if change.report:
+        entries.append(change.report)
     # A request that changes nothing leaves an entry too: its key must be known if it comes again later.
     if changes or not entries:
-        entries.append(LogEntry(0, command.action, tap.now, phone, data={"changes": changes}))
-    return [
-        replace(entry, seq=tap.snapshot.revision + number, request_key=command.key if number == 1 else None)
-        for number, entry in enumerate(entries, 1)
-    ]
+        seq = tap.snapshot.revision + len(entries) + 1
+        entries.append(LogEntry(seq, command.action, tap.now, phone, data={"changes": changes}))
+    return as_one_request(entries, command.key, change.facts), timeline
 
 
 def _replay(before: Snapshot, change: Change, timeline: Timeline) -> Replay | None:
+    if change.setup is before.setup and not change.edits:
+        return before.replay
     events = timeline.events
     if len(events) > MAX_EVENTS:
         raise Refusal("too-many", _("A game can have at most %(limit)d events.", limit=MAX_EVENTS))
     if before.replay and change.setup is before.setup and [edit.op for edit in change.edits] == [Op.ADD]:
-        # The usual tap: one step on from the last state, so round 3 costs no more than round 1.
-        return Replay((*before.replay.states, apply(before.replay.state, events[-1])))
-    played = replay_of(change.setup, events)
+        return score_next(before.replay, events[-1])
+    played = score_game(change.setup, events)
     if played and played.refusal:
         raise played.refusal
     return played

@@ -1,71 +1,91 @@
-"""A draft of corrections. Each fix is a line of text, so a draft travels in a link and needs no storage."""
+"""A draft of corrections. It is a list of fixes that travels in a link, and needs no storage."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tracker.formats.events import event_json
+from django.core import signing
+
+from tracker.games.services import reports
+from tracker.games.services.entries import edit_entries
 from tracker.games.services.log import describe_changes, describe_edit
+from tracker.games.services.setup_fixes import fixed_setup
+from tracker.games.services.setup_rows import setup_changes
 from tracker.games.services.snapshots import Snapshot
-from tracker.games.services.spelling import Values, decode, encode, read_event, read_player
-from tracker.games.services.storage import setup_changes
-from tracker.rules import preparing
-from tracker.rules.armies import identify_army
-from tracker.rules.events import EndGame, EndTurn
-from tracker.rules.initiative import Pick
-from tracker.rules.missions import PRIMARIES, SECONDARIES
-from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.games.services.spelling import Values, decode, encode, read_event
+from tracker.rules.events import MAX_EVENTS, Event
+from tracker.rules.play import start
 from tracker.rules.review import Review, review
 from tracker.rules.scores import scores
-from tracker.rules.setup import SLOTS, Adjustment, Setup
-from tracker.rules.table import Zone
+from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Edit, Op, Timeline
-from tracker.web.forms import IdField, LineField, NumberField, OneOfField, TextField, read_field
-
-MAX_FIXES = 60
-MAX_REASON_LENGTH = 200
+from tracker.web.forms import INCOMPLETE, IdField, IdsField, read_field
 
 _EDIT_OPS = (Op.INSERT, Op.REPLACE, Op.REMOVE, Op.RESTORE)
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """One fix that changes something. `items` are those that it adds to the timeline."""
+
     fix: str
     sentences: list[Text]
+    items: range
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """In `timeline`, an item that the draft inserts has a negative id: −1 for the first step, and so on."""
+    """`counted` are the reports among the fixes that need no change. `fingerprint` is of what it would do."""
 
     steps: tuple[Step, ...]
     setup: Setup
     timeline: Timeline
     edits: tuple[Edit, ...]
     review: Review
+    counted: tuple[str, ...]
+    fingerprint: str
 
 
 def read_draft(snapshot: Snapshot, fixes: Sequence[str]) -> Draft:
+    if len(fixes) > MAX_EVENTS:
+        raise Refusal("too-many", _("At most %(limit)d changes can be applied together.", limit=MAX_EVENTS))
     current = scores(snapshot.setup, snapshot.playing())
-    if len(fixes) > MAX_FIXES:
-        raise Refusal("too-many", _("At most %(limit)d changes can be applied together.", limit=MAX_FIXES))
-    setup, timeline = snapshot.setup, snapshot.timeline
-    steps: list[Step] = []
-    edits: list[Edit] = []
-    for fix in fixes:
-        values = decode(fix)
-        if values.get("op") in _EDIT_OPS:
-            edit = _read_edit(values, setup, snapshot.timeline)
-            before = timeline.item(edit.target).event if edit.target is not None else None
-            timeline = timeline.edited(edit, -len(steps) - 1)
-            edits.append(edit)
-            steps.append(Step(fix, [describe_edit(snapshot, edit, before)]))
-        else:
-            earlier, setup = setup, _change_setup(values, setup)
-            if sentences := describe_changes(setup, setup_changes(earlier, setup)):
-                steps.append(Step(fix, sentences))
-    return Draft(tuple(steps), setup, timeline, tuple(edits), review(current, setup, timeline))
+    work, steps, counted = _Work(snapshot), [], []
+    for fix in dict.fromkeys(fixes):
+        values, earlier, first = decode(fix), work.setup, work.next_id
+        work.take(values)
+        steps.append(
+            Step(
+                fix,
+                describe_changes(work.setup, setup_changes(earlier, work.setup)),
+                range(first, work.next_id),
+            )
+        )
+        if values.get("op") == reports.REPORT and not steps[-1].items:
+            counted.append(fix)
+
+    # The very lines that the log will get, so that the two cannot differ.
+    entries, timeline = edit_entries(snapshot, work.setup, work.edits)
+    lines = {
+        entry.seq: describe_edit(work.setup, entry, old)
+        for entry, old in zip(entries, work.acted_on, strict=True)
+    }
+    told = (replace(step, sentences=[*step.sentences, *(lines[seq] for seq in step.items)]) for step in steps)
+    changed = work.setup != snapshot.setup or _standing(timeline) != _standing(snapshot.timeline)
+    outcome = review(current, work.setup, timeline)
+    open_ended = [
+        entry.data["player"] for entry in entries if entry.target is None and "player" in entry.data
+    ]
+    return Draft(
+        tuple(step for step in told if step.sentences and changed),
+        work.setup,
+        timeline,
+        tuple(work.edits),
+        outcome,
+        tuple(counted),
+        ",".join([outcome.fingerprint, *map(str, open_ended)]),
+    )
 
 
 def new_fix(snapshot: Snapshot, /, **fields: object) -> str:
@@ -73,9 +93,21 @@ def new_fix(snapshot: Snapshot, /, **fields: object) -> str:
     return encode(fields | {"made": snapshot.revision})
 
 
+def pack(fixes: Sequence[str]) -> str:
+    """Compressed, so that a long draft still fits in an address."""
+    return signing.Signer(salt="draft").sign_object(list(fixes), compress=True)
+
+
 def listed_fixes(values: Values) -> list[str]:
-    fixes = values.get("fix", [])
-    return [str(fix) for fix in (fixes if isinstance(fixes, list) else [fixes])]
+    """Those of a packed `draft`, then any given one by one as `fix`."""
+    try:
+        packed = (
+            signing.Signer(salt="draft").unsign_object(str(values["draft"])) if values.get("draft") else []
+        )
+    except signing.BadSignature:
+        raise Refusal("invalid-value", INCOMPLETE) from None
+    more = values.get("fix", [])
+    return list(dict.fromkeys([*packed, *map(str, more if isinstance(more, list) else [more])]))
 
 
 def request_key(fixes: Sequence[str]) -> str:
@@ -83,59 +115,52 @@ def request_key(fixes: Sequence[str]) -> str:
     return hashlib.sha256(repr(list(fixes)).encode()).hexdigest()
 
 
-def late_entry(snapshot: Snapshot, tap: Values) -> str | None:
-    """The fix that puts a tap which came too late into the turn in which it was made."""
-    event, end = read_event(tap, snapshot.setup), end_of_turn(snapshot, read_field(tap, "turn", IdField()))
-    if isinstance(event, EndTurn | EndGame) or end is None:
-        return None
-    return new_fix(snapshot, op=Op.INSERT, item=end, **event_json(event))
+def _standing(timeline: Timeline) -> list[tuple[int, Event]]:
+    return [(item.id, item.event) for item in timeline.live]
 
 
-def end_of_turn(snapshot: Snapshot, turn: int | None) -> int | None:
-    """The timeline item that closed a turn."""
-    ends = (item.id for item in snapshot.timeline.live if isinstance(item.event, EndTurn | EndGame))
-    return next((item for item in ends if snapshot.turn_of(item) == turn), None)
+class _Work:
+    """A draft as it grows. An item that it adds has the id that its entry will have."""
 
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.setup, self.timeline = snapshot, snapshot.setup, snapshot.timeline
+        self.edits: list[Edit] = []
+        self.acted_on: list[Event | None] = []
+        # For each phone, the items that stand for its reports.
+        self._reported: dict[int | None, dict[int, int]] = {}
 
-def _read_edit(values: Values, setup: Setup, stored: Timeline) -> Edit:
-    op = Op(values["op"])
-    item = read_field(values, "item", IdField(required=op is not Op.INSERT))
-    target = None if item is None else stored.item(item).id
-    return Edit(op, None if op in (Op.REMOVE, Op.RESTORE) else read_event(values, setup), target)
+    @property
+    def next_id(self) -> int:
+        return self.snapshot.revision + len(self.edits) + 1
 
+    def take(self, fix: Values) -> None:
+        if fix.get("op") == reports.REPORT:
+            self._place(read_field(fix, "entry", IdField()))
+        elif fix.get("op") in _EDIT_OPS:
+            op = Op(fix["op"])
+            event = None if op in (Op.REMOVE, Op.RESTORE) else read_event(fix, self.setup)
+            listed = read_field(fix, "items", IdsField()) if isinstance(fix.get("items"), list) else []
+            for item in listed or [read_field(fix, "item", IdField(required=op is not Op.INSERT))]:
+                self._edit(Edit(op, event, None if item is None else self.snapshot.timeline.item(item).id))
+        else:
+            self.setup = fixed_setup(fix, self.setup)
 
-def _change_setup(values: Values, setup: Setup) -> Setup:
-    op = read_field(values, "op", OneOfField(("primary", "player", "adjust")))
-    if op == "primary":
-        return replace(setup, primary=read_field(values, "primary", OneOfField(PRIMARIES)))
-    seat = read_player(values, setup).number
-    if op == "adjust":
-        return setup.with_seat(seat, adjustment=_read_adjustment(values))
-    if "name" in values:
-        setup = preparing.rename(setup, seat, read_field(values, "name", TextField()))
-    if "army" in values:
-        army, army_id = identify_army(read_field(values, "army", LineField()))
-        setup = setup.with_seat(seat, army=army, army_id=army_id)
-    if "secondary" in values:
-        setup = setup.with_seat(seat, secondary=read_field(values, "secondary", OneOfField(SECONDARIES)))
-    if "zone" in values:
-        setup = preparing.assign(setup, seat, Pick.ZONE, read_field(values, "zone", OneOfField(Zone)))
-    if "initiative_slot" in values:
-        slot = read_field(values, "initiative_slot", OneOfField(SLOTS))
-        setup = preparing.assign(setup, seat, Pick.INITIATIVE_SLOT, slot)
-    return setup
+    def _edit(self, edit: Edit) -> None:
+        after = self.timeline.edited(edit, self.next_id)
+        if after.items != self.timeline.items:
+            self.acted_on.append(None if edit.op is Op.INSERT else self.timeline.item(edit.target).event)
+            self.edits.append(edit)
+            self.timeline = after
 
-
-def _read_adjustment(values: Values) -> Adjustment | None:
-    primary, secondary = (
-        read_field(values, name, NumberField(what, -limit, limit))
-        for name, what, limit in (
-            ("primary", _("The change to the Primary"), MAX_PRIMARY),
-            ("secondary", _("The change to the Secondary"), MAX_SECONDARY),
-        )
-    )
-    if not primary and not secondary:
-        return None
-    if not (reason := read_field(values, "reason", LineField(MAX_REASON_LENGTH))):
-        raise Refusal("invalid-value", _("Give a reason. It is shown with the score."), field="reason")
-    return Adjustment(primary, secondary, reason)
+    def _place(self, seq: int) -> None:
+        entries = self.snapshot.entries
+        if not 0 < seq <= len(entries) or (report := entries[seq - 1]).kind != reports.REPORT:
+            raise Refusal("no-such-entry", _("That entry is not in this game's log."))
+        if seq in reports.settled(entries, self.timeline):
+            return
+        own = self._reported.setdefault(report.by.number if report.by else None, {})
+        placement = reports.place(report, entries, start(self.setup), self.timeline, own)
+        for edit in placement.edits:
+            self._edit(edit)
+        inserted = placement.edits and placement.edits[-1].op is Op.INSERT
+        own[self.next_id - 1 if inserted or not placement.twin else placement.twin.id] = seq

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import cycle
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -11,14 +12,13 @@ from django.utils import timezone
 
 from tracker.formats.record import Record
 from tracker.formats.record_writer import write_record
-from tracker.games.services import storage
+from tracker.games.services import setup_rows, storage
 from tracker.games.services.commands import Command, execute
 from tracker.games.services.results import write_result
 from tracker.games.services.snapshots import snapshot_of
 from tracker.games.services.storage import LogEntry
 from tracker.models import Game, Phone, Result
-from tracker.models.tokens import derived_token
-from tracker.rules.events import Event
+from tracker.rules.events import EndTurn, Event
 from tracker.rules.preparing import new_setup
 from tracker.rules.setup import Setup
 from tracker.rules.timeline import Op
@@ -27,9 +27,15 @@ from tracker.rules.timeline import Op
 @transaction.atomic
 def create_game(setup: Setup, events: Sequence[tuple[Event, datetime | None]] = (), **columns: Any) -> Game:
     """`columns` are further Game fields, such as `in_league` or `sample`."""
-    game = Game.objects.create(revision=len(events), **storage.game_columns(setup), **columns)
-    player_ids = storage.write_seats(game.pk, setup, (), {})
-    entries = [LogEntry(seq, Op.ADD, at, event=event) for seq, (event, at) in enumerate(events, 1)]
+    game = Game.objects.create(revision=len(events), **setup_rows.game_columns(setup), **columns)
+    player_ids = setup_rows.write_seats(game.pk, setup, (), {})
+    players = cycle(seat.number for seat in setup.in_turn_order())
+    entries = [
+        LogEntry(
+            seq, Op.ADD, at, event=event, data={"player": next(players)} if isinstance(event, EndTurn) else {}
+        )
+        for seq, (event, at) in enumerate(events, 1)
+    ]
     storage.write_entries(game.pk, entries, player_ids)
     return game
 
@@ -38,21 +44,20 @@ def create_game(setup: Setup, events: Sequence[tuple[Event, datetime | None]] = 
 def rematch(game: Game, device: str = "") -> Game:
     """The next game of the same players. Every phone that asks gets the same one, until that has ended."""
     played = snapshot_of(Game.objects.select_for_update().get(pk=game.pk))
-    token = derived_token(game.play_token, "rematch")
-    while following := Game.objects.filter(play_token=token).first():
-        if not snapshot_of(following).finished:
-            return following
-        token = derived_token(token, "rematch")
+    if (following := latest_rematch(game)) and not snapshot_of(following).finished:
+        return following
     execute(game.pk, Command({"type": "rematch"}, device))
-    following = create_game(
-        _rematch_setup(played.setup), play_token=token, sample=game.sample, rematch_of=game
-    )
+    following = create_game(_rematch_setup(played.setup), sample=game.sample, rematch_of=game)
     seats: dict[int | None, int] = {seat.number: number for number, seat in enumerate(played.setup.seats)}
     Phone.objects.bulk_create(
         Phone(game=following, number=phone.number, device=key, seat=seats.get(phone.seat))
         for key, phone in played.phones.items()
     )
     return following
+
+
+def latest_rematch(game: Game) -> Game | None:
+    return game.rematches.order_by("pk").last()
 
 
 def _rematch_setup(played: Setup) -> Setup:

@@ -1,17 +1,18 @@
 """A game's history in words."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, cast
 
 from tracker.games.services.snapshots import Snapshot
 from tracker.games.services.storage import LogEntry
 from tracker.rules.events import Event
-from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.missions import mission_name
 from tracker.rules.secrecy import Device
 from tracker.rules.sentences import describe_event
-from tracker.rules.setup import Setup, Stage, TokenUse
+from tracker.rules.setup import Seat, Setup, Stage, TokenUse
 from tracker.rules.text import Text, _
-from tracker.rules.timeline import Edit, Op
+from tracker.rules.timeline import Item, Op
 
 STAGE_LABELS = {
     Stage.TABLE: _("Table"),
@@ -43,7 +44,7 @@ _FIELD_LABELS = {
     "adjustment": _("adjustment"),
     "surviving_points": _("survivors"),
 }
-_SECRET_LABELS = {
+SECRET_LABELS = {
     "noted_value": _("initiative value"),
     "slowpokes": _("Slowpoke note"),
     "army_code": _("army code"),
@@ -64,53 +65,97 @@ def phone_label(setup: Setup, phone: Device | None) -> Text:
     return _("Phone %(number)d (%(name)s)", number=phone.number, name=_name(setup, phone.seat))
 
 
-def describe_item(snapshot: Snapshot, id: int | None, event: Event) -> Text:
-    """An event at the place of timeline item `id`, or at the end."""
-    state = snapshot.playing()
-    turn = state.turn if id is None else snapshot.turn_of(id)
-    return describe_event(snapshot.setup, event, state.player_of(turn).name)
+def describe_item(snapshot: Snapshot, item: Item) -> Text:
+    """An item as the timeline has it now, for the order of play. The history uses `describe_entry`."""
+    return describe_event(
+        snapshot.setup, item.event, snapshot.playing().player_of(snapshot.turn_of(item.id)).name
+    )
 
 
-def describe_edit(snapshot: Snapshot, edit: Edit, before: Event | None) -> Text:
-    new, old = (event and describe_item(snapshot, edit.target, event) for event in (edit.event, before))
+def describe_edit(setup: Setup, entry: LogEntry, acted_on: Event | None) -> Text:
+    new, old = (
+        event and describe_event(setup, event, setup.seat(entry.data[key]).name if key in entry.data else "")
+        for event, key in ((entry.event, "player"), (acted_on, "was"))
+    )
     return {
+        Op.ADD: _("%(new)s", new=new),
         Op.INSERT: _("Inserted: %(new)s", new=new),
         Op.REPLACE: _("Changed “%(old)s” to “%(new)s”", old=old, new=new),
         Op.REMOVE: _("Removed: %(old)s", old=old),
         Op.RESTORE: _("Restored: %(old)s", old=old),
         Op.UNDO: _("Undone: %(old)s", old=old),
         Op.REDO: _("Redone: %(old)s", old=old),
-    }[edit.op]
+    }[Op(entry.kind)]
 
 
 def describe_entry(snapshot: Snapshot, entry: LogEntry) -> list[Text]:
     """Empty for an entry that changed nothing."""
-    if entry.kind == Op.ADD and entry.event:
-        return [describe_item(snapshot, entry.seq, entry.event)]
+    first = snapshot.entries[entry.data.get("part_of", entry.seq) - 1]
+    for key, frame in (("undoes", _("Undone: %(old)s")), ("redoes", _("Redone: %(old)s"))):
+        if key in first.data:
+            lines = describe_request(snapshot, first.data[key]) if entry is first else []
+            return [Text(frame.template, (("old", line),)) for line in lines]
     if entry.is_edit:
-        edit = Edit(Op(entry.kind), entry.event, entry.target)
-        return [describe_edit(snapshot, edit, _events_acted_on(snapshot)[entry.seq])]
+        acted_on = None if entry.kind in (Op.ADD, Op.INSERT) else events_acted_on(snapshot)[entry.seq]
+        return [describe_edit(snapshot.setup, entry, acted_on)]
+    if entry.event:
+        deed = describe_event(snapshot.setup, entry.event)
+        if entry.data["code"] == "already-recorded":
+            return [_("Already counted: %(deed)s", deed=deed)]
+        return [
+            _(
+                "Not counted when it arrived: %(deed)s, in round %(round)d",
+                deed=deed,
+                round=entry.data["round"],
+            )
+        ]
     if entry.kind == "rematch":
         return [_("A rematch was started")]
+    setup = setup_for(snapshot, entry)
     if entry.kind == "take-seat" and entry.by:
         if entry.by.seat is None:
             return [_("Joined for the whole table")]
-        return [_("Took %(name)s's seat", name=_name(snapshot.setup, entry.by.seat))]
-    return describe_changes(snapshot.setup, entry.data.get("changes", ()))
+        return [_("Took %(name)s's seat", name=_name(setup, entry.by.seat))]
+    return describe_changes(setup, entry.changes)
+
+
+def describe_request(snapshot: Snapshot, first: int) -> list[Text]:
+    """What Undo would take back, which leaves a result's confirmation as it is."""
+    lines = []
+    for entry in snapshot.request(first):
+        changes = [change for change in entry.changes if change["field"] != "confirmed"]
+        lines += (
+            describe_changes(snapshot.setup, changes) if entry.changes else describe_entry(snapshot, entry)
+        )
+    return lines
+
+
+def setup_for(snapshot: Snapshot, entry: LogEntry) -> Setup:
+    """With whoever had each seat when the entry was made, under their last name: a seat can be given anew."""
+    if "departures" not in snapshot.memo:
+        snapshot.memo["departures"] = [
+            (each.seq, Seat(change["seat"], change["before"]))
+            for each in reversed(snapshot.entries)
+            for change in each.changes
+            if change["field"] == "name" and not change["after"]
+        ]
+    former = {seat.number: seat for seq, seat in snapshot.memo["departures"] if seq >= entry.seq}
+    seats = {seat.number: seat for seat in snapshot.setup.seats} | former
+    return replace(snapshot.setup, seats=tuple(seats.values())) if former else snapshot.setup
 
 
 def describe_changes(setup: Setup, changes: Iterable[Mapping[str, Any]]) -> list[Text]:
     return [sentence for change in changes if (sentence := _describe_change(setup, change))]
 
 
-def _events_acted_on(snapshot: Snapshot) -> dict[int, Event | None]:
+def events_acted_on(snapshot: Snapshot) -> dict[int, Event | None]:
     """For each entry, its item's event as it stood just before."""
     if "acted on" not in snapshot.memo:
         current: dict[int | None, Event] = {}
         before = {}
         for entry in snapshot.entries:
             before[entry.seq] = current.get(entry.item)
-            if entry.event:
+            if entry.event and entry.is_edit:
                 current[entry.item] = entry.event
         snapshot.memo["acted on"] = before
     return cast(dict[int, Event | None], snapshot.memo["acted on"])
@@ -119,8 +164,8 @@ def _events_acted_on(snapshot: Snapshot) -> dict[int, Event | None]:
 def _describe_change(setup: Setup, change: Mapping[str, Any]) -> Text | None:
     field, before, after = change["field"], change.get("before"), change.get("after")
     name = _name(setup, change["seat"]) if "seat" in change else None
-    if field in _SECRET_LABELS:
-        values = {"name": name, "what": _SECRET_LABELS[field]}
+    if field in SECRET_LABELS:
+        values = {"name": name, "what": SECRET_LABELS[field]}
         return (
             _("%(name)s's %(what)s was entered", **values)
             if after
@@ -171,10 +216,8 @@ def _shown(setup: Setup, field: str, value: Any) -> object:
     if value in (None, "", []) or value is False:
         return None
     match field:
-        case "primary":
-            return PRIMARIES[value].name
-        case "secondary":
-            return SECONDARIES[value].name
+        case "primary" | "secondary":
+            return setup.missions[value].name if value in setup.missions else mission_name(value)
         case "rolls":
             return value[-1]
         case "opponent":

@@ -12,7 +12,7 @@ def write_result(snapshot: Snapshot, confirmed_at: datetime) -> Result:
     result = Result.objects.create(
         game_id=snapshot.game_id,
         version=Result.objects.filter(game_id=snapshot.game_id).count() + 1,
-        primary=snapshot.setup.primary,
+        primary=state.primary.slug,
         ended_early=state.ending is not None and state.ending.is_early,
         confirmed_at=confirmed_at,
     )

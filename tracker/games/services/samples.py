@@ -8,6 +8,7 @@ from tracker.games.services.commands import Command, execute
 from tracker.games.services.games import create_game
 from tracker.games.services.spelling import Values
 from tracker.models import Game
+from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.preparing import go_to, new_setup
 from tracker.rules.setup import Stage
 
@@ -59,9 +60,9 @@ def create_sample_games() -> tuple[Game, Game]:
 
 
 def _play(primary: str, players: int, turns: tuple[tuple[Values, ...], ...]) -> Game:
-    setup = replace(new_setup([name for name, *_rest in _PLAYERS[:players]]), primary=primary)
+    setup = replace(new_setup([name for name, *_rest in _PLAYERS[:players]]), primary=PRIMARIES[primary])
     for number, (_name, secondary, army) in enumerate(_PLAYERS[:players]):
-        setup = setup.with_seat(number, secondary=secondary, army=army)
+        setup = setup.with_seat(number, secondary=SECONDARIES[secondary], army=army)
     game = create_game(go_to(setup, Stage.QUICK), sample=True)
     execute(game.pk, Command({"type": "stage", "to": Stage.PLAY}))
     for turn, successes in enumerate(turns):

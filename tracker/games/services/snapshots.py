@@ -6,15 +6,17 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby, takewhile
 from typing import Any
 
-from tracker.games.services import storage
+from tracker.games.services import setup_rows, storage
+from tracker.games.services.scoring import score_game
 from tracker.games.services.storage import LogEntry
+from tracker.games.services.undoing import UndoStack
 from tracker.models import Game
-from tracker.rules.events import Event
-from tracker.rules.play import Replay, State, replay, start
+from tracker.rules.play import Replay, State
 from tracker.rules.secrecy import Device
-from tracker.rules.setup import Setup, Stage
+from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal, _
 from tracker.rules.timeline import Timeline
 
@@ -34,6 +36,7 @@ class Snapshot:
     timeline: Timeline
     replay: Replay | None
     entries: tuple[LogEntry, ...]
+    undo: UndoStack
     phones: Mapping[str, Device]
     player_ids: Mapping[int, int]
     # Whatever a reader has derived from this revision and wants to keep with it.
@@ -47,6 +50,11 @@ class Snapshot:
     def finished(self) -> bool:
         return self.replay is not None and self.replay.state.finished
 
+    @property
+    def fault(self) -> Refusal | None:
+        """Why the stored events stop replaying part of the way, which no tap can bring about."""
+        return self.replay.refusal if self.replay else None
+
     def playing(self) -> State:
         if self.replay is None:
             raise Refusal("not-started", _("Play has not started yet."))
@@ -56,16 +64,13 @@ class Snapshot:
         found = (entry for entry in self.entries if entry.request_key == request_key)
         return next(found, None) if request_key else None
 
+    def request(self, first: int) -> tuple[LogEntry, ...]:
+        """The entries of the request that begins with entry `first`."""
+        others = takewhile(lambda entry: entry.data.get("part_of") == first, self.entries[first:])
+        return (self.entries[first - 1], *others)
+
     def turn_of(self, item: int) -> int:
-        """The turn in which a timeline item stands, even a removed one."""
-        if "turns" not in self.memo:
-            states = self.replay.states if self.replay else ()
-            turns, played = {}, 0
-            for each in self.timeline.items:
-                turns[each.id] = states[min(played, len(states) - 1)].turn
-                played += not each.removed
-            self.memo["turns"] = turns
-        return int(self.memo["turns"][item])
+        return min(self.timeline.turns[item], self.playing().total_turns - 1)
 
 
 def snapshot_of(game: Game) -> Snapshot:
@@ -83,10 +88,6 @@ def snapshot_at(game_id: int, revision: int, updated_at: datetime) -> Snapshot:
     if snapshot := _cached(game_id, revision, updated_at) or _load({game_id}).get(game_id):
         return snapshot
     raise Game.DoesNotExist
-
-
-def replay_of(setup: Setup, events: list[Event]) -> Replay | None:
-    return replay(start(setup), events) if setup.stage is Stage.PLAY else None
 
 
 _cache: OrderedDict[int, Snapshot] = OrderedDict()
@@ -125,10 +126,12 @@ def _load(ids: set[int]) -> dict[int, Snapshot]:
 
 def _assemble(game: Game) -> Snapshot:
     players, entries = list(game.players.all()), storage.read_entries(game)
-    setup = storage.read_setup(game, players)
-    timeline = Timeline()
+    setup = setup_rows.read_setup(game, players)
+    timeline, undo = Timeline(), UndoStack()
     for entry in entries:
         timeline = entry.applied_to(timeline)
+    for _first, request in groupby(entries, lambda entry: entry.data.get("part_of", entry.seq)):
+        undo = undo.after(list(request))
     return Snapshot(
         game.pk,
         game.uid,
@@ -136,8 +139,9 @@ def _assemble(game: Game) -> Snapshot:
         game.updated_at,
         setup,
         timeline,
-        replay_of(setup, timeline.events),
+        score_game(setup, timeline.events),
         entries,
+        undo,
         storage.read_phones(game),
         {player.number: player.pk for player in players},
     )

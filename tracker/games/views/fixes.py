@@ -1,15 +1,15 @@
 """Corrections: a form adds one fix to the draft in the address, and the preview shows what it would do."""
 
-from urllib.parse import urlencode
-
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
 
 from tracker.games.access import Visit, play_view
 from tracker.games.pages import respond
 from tracker.games.screens.fix_forms import changed_fields
 from tracker.games.screens.fixes import fix_screen
-from tracker.games.services.drafts import new_fix, read_draft
-from tracker.games.services.spelling import submitted
+from tracker.games.services.drafts import listed_fixes, new_fix, pack, read_draft
+from tracker.games.services.snapshots import Snapshot
+from tracker.games.services.spelling import Values, submitted
 from tracker.rules.text import Refusal
 
 
@@ -17,18 +17,20 @@ from tracker.rules.text import Refusal
 def fix(request: HttpRequest, visit: Visit) -> HttpResponse:
     if visit.snapshot.state is None:
         return HttpResponseRedirect(visit.path)
-    problem = None
-    if request.method != "POST" and "op" in request.GET:
-        fixes = request.GET.getlist("fix")
+    values, problem = submitted(request.GET), None
+    if request.method != "POST" and ("op" in values or "drop" in values):
         try:
-            earlier = read_draft(visit.snapshot, fixes)
-            extended = read_draft(
-                visit.snapshot,
-                [*fixes, new_fix(visit.snapshot, **changed_fields(submitted(request.GET), earlier.setup))],
-            )
+            draft = pack(_amended(visit.snapshot, values))
         except Refusal as refusal:
             problem = refusal
         else:
-            query = urlencode([("fix", step.fix) for step in extended.steps])
-            return HttpResponseRedirect(f"{request.path}?{query}")
-    return respond(request, visit, lambda now: fix_screen(now, request.GET, problem))
+            return HttpResponseRedirect(reverse("fix", args=[visit.token], query={"draft": draft}))
+    return respond(request, visit, lambda now: fix_screen(now, values, problem))
+
+
+def _amended(snapshot: Snapshot, values: Values) -> list[str]:
+    fixes = [fix for fix in listed_fixes(values) if fix != values.get("drop")]
+    if "op" in values:
+        fixes.append(new_fix(snapshot, **changed_fields(values, read_draft(snapshot, fixes).setup)))
+    read_draft(snapshot, fixes)
+    return fixes

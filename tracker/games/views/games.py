@@ -11,7 +11,7 @@ from tracker.games.screens.history import log_screen
 from tracker.games.screens.play import play_screen
 from tracker.games.screens.result import result_screen
 from tracker.games.screens.setup import notes_screen, setup_screen
-from tracker.games.screens.sharing import share_links
+from tracker.games.screens.sharing import join_screen, share_links
 from tracker.games.screens.watch import watch_screen
 from tracker.games.services.commands import Command, execute
 from tracker.models.tokens import derived_token
@@ -41,7 +41,7 @@ def setup_step(request: HttpRequest, visit: Visit, step: str) -> HttpResponse:
 
 @play_view
 def join(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return respond(request, visit, lambda _now: Screen("join", {}))
+    return respond(request, visit, join_screen)
 
 
 @play_view
@@ -56,7 +56,7 @@ def notes(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @play_view
 def log(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return respond(request, visit, log_screen)
+    return respond(request, visit, lambda now: log_screen(now, request.GET.get("draft", "")))
 
 
 @play_view

@@ -1,10 +1,10 @@
 """The home page, and the ways to start a game."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
@@ -18,8 +18,9 @@ from tracker.games.services.snapshots import Snapshot, snapshots_of
 from tracker.models import Game
 from tracker.rules.names import tidy
 from tracker.rules.preparing import go_to, new_setup
-from tracker.rules.setup import MAX_PLAYERS, Stage
+from tracker.rules.setup import MAX_PLAYERS, Stage, list_names
 from tracker.rules.text import Refusal, Text
+from tracker.web.pages import page
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class ListedGame:
     can_play: bool
     names: list[tuple[int, str]]
     where: Text
+    date: date
 
 
 @require_safe
@@ -42,11 +44,11 @@ def new_game(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return HttpResponseRedirect(reverse("home"))
     require_creator(request)
-    typed = request.POST.getlist("name")
+    names = request.POST.getlist("name")
     try:
-        setup = new_setup([name for name in typed if tidy(name)])
+        setup = new_setup([name for name in names if tidy(name)])
     except Refusal as refusal:
-        return _home_page(request, (typed + [""] * MAX_PLAYERS)[:MAX_PLAYERS], refusal)
+        return _home_page(request, (names + [""] * MAX_PLAYERS)[:MAX_PLAYERS], refusal)
     return open_game(
         request, games.create_game(go_to(setup, Stage.QUICK) if "quick" in request.POST else setup)
     )
@@ -57,7 +59,10 @@ def forget_game(request: HttpRequest) -> HttpResponse:
     response = HttpResponseRedirect(reverse("home"), status=303)
     for game in browser.listed_games(request):
         if str(game.uid) == request.POST.get("game"):
-            browser.forget(request, response, game)
+            browser.remove(request, response, game)
+    for game in browser.removed_games(request):
+        if str(game.uid) == request.POST.get("put-back"):
+            browser.put_back(request, response, game)
     return response
 
 
@@ -81,12 +86,27 @@ def open_game(request: HttpRequest, game: Game) -> HttpResponse:
 
 def _home_page(request: HttpRequest, names: list[str], refusal: Refusal | None = None) -> HttpResponse:
     held = browser.listed_games(request)
-    snapshots = snapshots_of(list(held))
-    listed = [_listed(game, snapshots[game.pk], held[game]) for game in held if game.pk in snapshots]
-    context = {"games": listed, "names": names, "refusal": refusal, "may_create": may_create_games(request)}
-    return render(request, "games/home.html", context, status=400 if refusal else 200)
+    removed = browser.removed_games(request)
+    snapshots = snapshots_of([*held, *removed])
+    context = {
+        "games": [_listed(game, snapshots[game.pk], held[game]) for game in held if game.pk in snapshots],
+        "removed": [
+            (game, list_names(snapshots[game.pk].setup.seats)) for game in removed if game.pk in snapshots
+        ],
+        "names": names,
+        "refusal": refusal,
+        "may_create": may_create_games(request),
+    }
+    return page(request, "games/home.html", context, status=400 if refusal else 200)
 
 
 def _listed(game: Game, snapshot: Snapshot, can_play: bool) -> ListedGame:
     names = [(seat.number, seat.name) for seat in snapshot.setup.seats]
-    return ListedGame(game, link_to(game, can_play=can_play), can_play, names, whereabouts(snapshot))
+    return ListedGame(
+        game,
+        link_to(game, can_play=can_play),
+        can_play,
+        names,
+        whereabouts(snapshot),
+        snapshot.setup.date_played(game.created_at),
+    )

@@ -7,16 +7,17 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.text import format_lazy
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_safe
 
+from tracker.games.access import way_back
 from tracker.rules import odds
 from tracker.rules.missions import PRIMARIES, SECONDARIES
-from tracker.rules.missions.base import Primary
-from tracker.rules.missions.secondary import Secondary
+from tracker.rules.missions.language import Mission, Roll
+from tracker.rules.missions.wording import signed
 from tracker.rules.setup import DEFAULT_CIVILIAN
+from tracker.web.pages import page
 
 ORDERS = (1, 2, 3)
 USUAL_ATTRIBUTES = range(8, 18)
@@ -38,8 +39,8 @@ class OddsForm(forms.Form):
 
 
 class PanelForm(forms.Form):
-    primary = forms.ChoiceField(choices=[(slug, slug) for slug in PRIMARIES])
-    secondary = forms.ChoiceField(choices=[(slug, slug) for slug in SECONDARIES])
+    primary = forms.ChoiceField(choices=lambda: [(slug, slug) for slug in PRIMARIES])
+    secondary = forms.ChoiceField(choices=lambda: [(slug, slug) for slug in SECONDARIES])
     value = _number(gettext_lazy("Trooper"), TYPICAL_ATTRIBUTE)
     civilian = _number(gettext_lazy("Civilian"), None)
 
@@ -60,26 +61,33 @@ class Row:
 @require_safe
 def odds_page(request: HttpRequest) -> HttpResponse:
     form = _bound(OddsForm, request)
-    context: dict[str, object] = {"form": form, "orders": ORDERS, "defaults": DEFAULT_CIVILIAN}
+    context: dict[str, object] = {
+        "form": form,
+        "orders": ORDERS,
+        "defaults": DEFAULT_CIVILIAN,
+        "game_path": way_back(request),
+    }
     if form.is_valid():
         value, dice, civilian = (form.cleaned_data[name] for name in ("value", "dice", "civilian"))
-        strictest = min(PRIMARIES.values(), key=lambda primary: primary.outside_zone_mod)
+        strictest = min(PRIMARIES.values(), key=lambda primary: primary.roll.outside_zone_mod)
         context |= {
             "by_orders": zip(ORDERS, Row("", odds.face_to_face(value, civilian, dice)).percents, strict=True),
             "specials": [
-                _special_row(str(each.name), each, value, civilian) for each in SECONDARIES.values()
+                _special_row(each.name, each.roll, value, civilian)
+                for each in SECONDARIES.values()
+                if each.flag
             ],
-            "activations": _activation_rows(strictest, value),
+            "activations": _activation_rows(strictest.roll, value),
             "strictest": strictest,
         }
-    return render(request, "games/odds/page.html", context)
+    return page(request, "games/odds/page.html", context)
 
 
 @require_safe
 def odds_panel(request: HttpRequest) -> HttpResponse:
     form = _bound(PanelForm, request)
     if not form.is_valid():
-        return render(request, "games/odds/panel.html", {"form": form}, status=400)
+        return page(request, "games/odds/panel.html", {"form": form}, status=400)
     asked = form.cleaned_data
     secondary = SECONDARIES[asked["secondary"]]
     context = {
@@ -87,10 +95,10 @@ def odds_panel(request: HttpRequest) -> HttpResponse:
         "secondary": secondary,
         "attributes": USUAL_ATTRIBUTES,
         "orders": ORDERS,
-        "activations": _activation_rows(PRIMARIES[asked["primary"]], asked["value"]),
+        "activations": _activation_rows(PRIMARIES[asked["primary"]].roll, asked["value"]),
         "interactions": _interaction_rows(secondary, asked["value"], asked["civilian"]),
     }
-    return render(request, "games/odds/panel.html", context)
+    return page(request, "games/odds/panel.html", context)
 
 
 def _bound(form: type[forms.Form], request: HttpRequest) -> forms.Form:
@@ -98,33 +106,32 @@ def _bound(form: type[forms.Form], request: HttpRequest) -> forms.Form:
     return form({name: field.initial for name, field in form.base_fields.items()} | request.GET.dict())
 
 
-def _signed(mod: int) -> str:
-    return f"{mod:+}".replace("-", "−")
-
-
-def _activation_rows(primary: Primary, wip: int) -> list[Row]:
-    rows = [Row(gettext("Plain roll"), odds.activation(primary, wip))]
-    if primary.outside_zone_mod:
-        label = gettext("Deployed outside, %(mod)s") % {"mod": _signed(primary.outside_zone_mod)}
-        rows.append(Row(label, odds.activation(primary, wip, outside_zone=True)))
+def _activation_rows(roll: Roll, wip: int) -> list[Row]:
+    rows = [Row(gettext("Plain roll"), odds.activation(roll, wip))]
+    if roll.outside_zone_mod:
+        label = gettext("Deployed outside, %(mod)s") % {"mod": signed(roll.outside_zone_mod)}
+        rows.append(Row(label, odds.activation(roll, wip, outside_zone=True)))
     return rows
 
 
-def _interaction_rows(secondary: Secondary, value: int, civilian: int) -> list[Row]:
-    rows = [Row(gettext("Plain roll"), odds.interaction(secondary, value, civilian))]
-    for mod in secondary.usual_mods:
-        chance = odds.interaction(secondary, value, civilian, mod=mod)
-        rows.append(Row(f"{secondary.mod_from} {_signed(mod)}", chance))
-    if secondary.specialist_dice > 1:
-        rows.append(Row(gettext("Specialist"), odds.interaction(secondary, value, civilian, specialist=True)))
-    return [*rows, _special_row(gettext("Special"), secondary, value, civilian)]
+def _interaction_rows(secondary: Mission, value: int, civilian: int) -> list[Row]:
+    roll = secondary.roll
+    rows = [Row(gettext("Plain roll"), odds.interaction(roll, value, civilian))]
+    for mod in roll.usual_mods:
+        chance = odds.interaction(roll, value, civilian, mod=mod)
+        rows.append(Row(f"{roll.mod_from} {signed(mod)}", chance))
+    if roll.specialist_dice > 1:
+        rows.append(Row(gettext("Specialist"), odds.interaction(roll, value, civilian, specialist=True)))
+    if secondary.flag:
+        rows.append(_special_row(secondary.flag_name or secondary.flag, roll, value, civilian))
+    return rows
 
 
-def _special_row(label: str, secondary: Secondary, value: int, civilian: int) -> Row:
-    if secondary.special_mod:
-        label = f"{label}, {_signed(secondary.special_mod)}"
+def _special_row(label: str, roll: Roll, value: int, civilian: int) -> Row:
+    if roll.special_mod:
+        label = f"{label}, {signed(roll.special_mod)}"
     instead = gettext("Needs %(attribute)s %(most)d or less") % {
-        "attribute": secondary.attribute,
+        "attribute": roll.attribute,
         "most": civilian,
     }
-    return Row(label, odds.special_interaction(secondary, value, civilian), instead)
+    return Row(label, odds.special_interaction(roll, value, civilian), instead)

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext
 
 from tracker.formats.record import MAX_BYTES, Record
@@ -13,12 +12,13 @@ from tracker.formats.record_writer import write_record
 from tracker.formats.score_report import result_rows
 from tracker.formats.spreadsheet import csv_bytes
 from tracker.games import browser
-from tracker.games.access import Visit, link_to, play_view, watch_view
+from tracker.games.access import Visit, link_to, play_view, scored, watch_view
 from tracker.games.services import games
 from tracker.games.views.home import open_game, require_creator
 from tracker.rules.scores import standings
 from tracker.rules.text import Refusal
 from tracker.web.downloads import download
+from tracker.web.pages import page
 
 
 def import_game(request: HttpRequest) -> HttpResponse:
@@ -53,7 +53,7 @@ def import_game(request: HttpRequest) -> HttpResponse:
 
 
 def _import_page(request: HttpRequest, status: int = 200, **context: Any) -> HttpResponse:
-    return render(request, "games/import.html", context, status=status)
+    return page(request, "games/import.html", context, status=status)
 
 
 def _record(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -61,6 +61,7 @@ def _record(request: HttpRequest, visit: Visit) -> HttpResponse:
     return download(write_record(record), _filename(visit, "json"), "application/json")
 
 
+@scored
 def _csv(request: HttpRequest, visit: Visit) -> HttpResponse:
     record = _started(visit)
     # The letter keeps a spreadsheet from reading an id such as 12e45678 as a number.
@@ -75,7 +76,7 @@ def _started(visit: Visit) -> Record:
 
 
 def _date(visit: Visit) -> str:
-    return (visit.setup.started_at or visit.game.created_at).date().isoformat()
+    return visit.setup.date_played(visit.game.created_at).isoformat()
 
 
 def _filename(visit: Visit, extension: str) -> str:

@@ -1,18 +1,21 @@
 """The rules reference and the printable score sheets. Every figure on them comes from the rules package."""
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
+from tracker.games.access import way_back
 from tracker.games.screens.board import board
 from tracker.games.screens.diagrams import EXAMPLE_ZONE, marker_captions, scatter_rings
 from tracker.rules import command_tokens, effects, initiative, setup, table
-from tracker.rules.missions import PRIMARIES, SECONDARIES, base, secondary
+from tracker.rules.missions import MAX_PRIMARY, MAX_SECONDARY, PRIMARIES, SECONDARIES
+from tracker.rules.missions.language import USUAL_ROUNDS
+from tracker.rules.missions.wording import scoring_alike
 from tracker.rules.survivors import retreat_threshold
-from tracker.rules.table import Civilian, Designation, Marker, Zone
+from tracker.rules.table import Civilian, Marker, Role, Zone
+from tracker.web.pages import page
 
-CONTENTS = {
+_BEFORE_PRIMARIES = {
     "table": gettext_lazy("Table"),
     "civilians": gettext_lazy("Civilians"),
     "missions": gettext_lazy("Missions"),
@@ -20,7 +23,8 @@ CONTENTS = {
     "deployment": gettext_lazy("Deployment"),
     "command-tokens": gettext_lazy("Command Tokens"),
     "play": gettext_lazy("Play"),
-    **{slug: primary.name for slug, primary in PRIMARIES.items()},
+}
+_AFTER_PRIMARIES = {
     "secondaries": gettext_lazy("Secondaries"),
     "effects": gettext_lazy("Effects"),
     "retreat": gettext_lazy("Retreat!"),
@@ -30,8 +34,8 @@ CONTENTS = {
 USUAL_POINTS_LIMITS = (150, 200, 250, 300, 400)
 
 
-def _markers(zone: Zone, role: Designation) -> list[Marker]:
-    return [marker for marker in Marker if table.designation(zone, marker) is role]
+def _markers(zone: Zone, role: Role) -> list[Marker]:
+    return [marker for marker in Marker if table.role_of(zone, marker) is role]
 
 
 FIGURES = {
@@ -45,23 +49,20 @@ FIGURES = {
     "max_noted": initiative.MAX_NOTED_VALUE,
     "strategic_slots": command_tokens.STRATEGIC_SLOTS,
     "evo_slots": command_tokens.EVO_SLOTS,
-    "rounds": base.ROUNDS,
-    "max_primary": base.MAX_PRIMARY,
-    "max_secondary": base.MAX_SECONDARY,
-    "primaries": [(primary, marker_captions(primary)) for primary in PRIMARIES.values()],
+    "rounds": USUAL_ROUNDS,
+    "max_primary": MAX_PRIMARY,
+    "max_secondary": MAX_SECONDARY,
     "empty_board": board(),
     "example_board": board(viewpoint=EXAMPLE_ZONE),
     "example_zone": EXAMPLE_ZONE,
     "scatter": scatter_rings(),
-    "secondaries": list(SECONDARIES.values()),
-    "secondary_objectives": secondary.OBJECTIVES,
     "multipliers": [(count, effects.multiplier(count)) for count in (setup.MIN_PLAYERS, setup.MAX_PLAYERS)],
     "thresholds": [(limit, retreat_threshold(limit)) for limit in USUAL_POINTS_LIMITS],
     "zones": [
         {
             "zone": zone,
-            "close": _markers(zone, Designation.CLOSE),
-            "far": _markers(zone, Designation.FAR),
+            "close": _markers(zone, Role.CLOSE),
+            "far": _markers(zone, Role.FAR),
             "right": table.first_on_the_right(zone, list(Zone)),
         }
         for zone in Zone
@@ -71,7 +72,15 @@ FIGURES = {
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/rules/reference.html", {**FIGURES, "contents": CONTENTS})
+    names = {slug: primary.name for slug, primary in PRIMARIES.items()}
+    context = {
+        **FIGURES,
+        "game_path": way_back(request),
+        "contents": {**_BEFORE_PRIMARIES, **names, **_AFTER_PRIMARIES},
+        "primaries": [(primary, marker_captions(primary)) for primary in PRIMARIES.values()],
+        "secondary_groups": scoring_alike(SECONDARIES.values()),
+    }
+    return page(request, "games/rules/reference.html", context)
 
 
 @require_safe
@@ -84,8 +93,6 @@ def score_sheet(request: HttpRequest, slug: str) -> HttpResponse:
         "primary": primary,
         "captions": marker_captions(primary),
         "columns": range(1, setup.MAX_PLAYERS + 1),
-        "each_round": range(1, base.ROUNDS + 1),
-        "primary_rows": [(objective, range(objective.times)) for objective in primary.objectives],
-        "secondary_rows": [(objective, range(objective.times)) for objective in secondary.OBJECTIVES],
+        "secondary_groups": scoring_alike(SECONDARIES.values()),
     }
-    return render(request, "games/rules/score_sheet.html", context)
+    return page(request, "games/rules/score_sheet.html", context)

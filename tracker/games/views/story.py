@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language
 
 from tracker.formats.result_card import result_card
-from tracker.games.access import Visit, watch_view
+from tracker.games import browser
+from tracker.games.access import Visit, link_to, scored, watch_view
 from tracker.games.screens.board import board
 from tracker.games.screens.turn_chart import turn_chart
 from tracker.rules.clock import Clock, clock_face, read_clock
@@ -20,6 +20,7 @@ from tracker.rules.sentences import describe_event
 from tracker.rules.setup import Seat, Setup
 from tracker.rules.story import headline, moments, points_by_turn
 from tracker.web.links import shareable_url
+from tracker.web.pages import page
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +34,22 @@ class TimeRow:
 
 
 @watch_view
+@scored
 def story(request: HttpRequest, visit: Visit) -> HttpResponse:
     setup, replay = visit.setup, visit.snapshot.replay
     context: dict[str, object] = {
         "visit": visit,
+        "play_path": link_to(visit.game, can_play=True)
+        if browser.listed_games(request).get(visit.game)
+        else None,
         "headline": headline(setup, visit.snapshot.state),
         "card_url": shareable_url(request, reverse("card", args=[visit.token])),
     }
     if replay is None:
-        return render(request, "games/story/page.html", context)
+        return page(request, "games/story/page.html", context)
     context |= _replay_step(visit, replay, request.GET.get("step", ""))
     if request.headers.get("HX-Target") == "replay":
-        return render(request, "games/story/replay.html", context)
+        return page(request, "games/story/replay.html", context)
     state = replay.state
     clock = read_clock(setup, visit.snapshot.timeline, state, timezone.now())
     totals = points_by_turn(setup, state)
@@ -60,10 +65,11 @@ def story(request: HttpRequest, visit: Visit) -> HttpResponse:
         "time_total": clock_face(clock.total),
         "time_has_gaps": any(turn.used is None for turn in clock.turns),
     }
-    return render(request, "games/story/page.html", context)
+    return page(request, "games/story/page.html", context)
 
 
 @watch_view
+@scored
 def card(request: HttpRequest, visit: Visit) -> HttpResponse:
     # Every chat that previews the link asks for it, and drawing costs as much as dozens of taps.
     memo, key = visit.snapshot.memo, ("card", get_language())

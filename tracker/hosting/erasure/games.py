@@ -9,7 +9,16 @@ from django.utils.translation import gettext
 
 from tracker.hosting.erasure.aliases import Aliases, unused
 from tracker.hosting.erasure.rewriting import rewrite_rows
-from tracker.models import CivilianInteraction, Entry, Game, ObjectiveActivation, Player, Result, ResultLine
+from tracker.models import (
+    CivilianInteraction,
+    Entry,
+    Game,
+    ObjectiveActivation,
+    Player,
+    Result,
+    ResultLine,
+    Submission,
+)
 from tracker.models.tokens import derived_token
 from tracker.rules.names import MAX_NAME_LENGTH, name_key, numbered
 
@@ -64,6 +73,8 @@ def rewrite_games(game_ids: Collection[int], aliases: Aliases, theirs: Collectio
     for player, name in names.items():
         Player.objects.filter(pk=player.pk).update(name=name)
         player.result_lines.update(name=name)
+    # The answers kept for a double tap hold messages, and those hold names.
+    Submission.objects.filter(answer__isnull=False).delete()
     # A new revision, so that open pages and cached snapshots drop the old names.
     now = timezone.now()
     for game in Game.objects.filter(pk__in=changed):

@@ -10,8 +10,9 @@ from django.utils.translation import gettext, gettext_lazy
 from tracker.leagues.forms.base import DateField, EditForm
 from tracker.models import League
 from tracker.rules.league.points import parse_scale
+from tracker.rules.missions.language import MAX_ATTRIBUTE
 from tracker.rules.names import name_key
-from tracker.rules.setup import MAX_ARMY_POINTS, MAX_ATTRIBUTE
+from tracker.rules.setup import MAX_ARMY_POINTS
 from tracker.web.forms import Form, NameField, checked
 
 MAX_BEST = 999

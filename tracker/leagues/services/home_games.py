@@ -37,7 +37,7 @@ def from_record(roster: Roster, content: bytes) -> EnteredResult:
     ]
     date = local_date(roster.league, record.confirmed_at or record.created_at)
     return EnteredResult(
-        lines, record.setup.primary, date, _unused(roster, record.uid.hex) if record.uid else ""
+        lines, record.state.primary.slug, date, _unused(roster, record.uid.hex) if record.uid else ""
     )
 
 

@@ -12,6 +12,7 @@ from tracker.leagues.services.reading import Roster, Status
 from tracker.leagues.services.tables import Table, pending_tables, pin_seats
 from tracker.models import Game, Match, MatchSeat, Member, Night, Player
 from tracker.rules.league.season import Entrant, Line
+from tracker.rules.missions import PRIMARIES
 from tracker.rules.names import name_key, numbered
 from tracker.rules.preparing import new_setup
 from tracker.rules.ranking import Finish
@@ -30,7 +31,7 @@ def seat_at(night: Night, tables: Sequence[Table], seating: Round[Entrant]) -> N
     for number, people in enumerate(seating.tables[len(tables) :], last + 1):
         setup = replace(
             new_setup([person.name for person in people]),
-            primary=night.primary,
+            primary=PRIMARIES.get(night.primary),
             points_limit=league.points_limit,
             civilian_ph=league.civilian_ph,
             civilian_wip=league.civilian_wip,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tracker.rules.missions.base import MAX_PRIMARY, MAX_SECONDARY
+from tracker.rules.missions import MAX_PRIMARY, MAX_SECONDARY
 from tracker.rules.names import person_key
 from tracker.rules.ranking import Finish
 from tracker.rules.setup import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS

@@ -1,17 +1,37 @@
-"""The missions, by slug. A new one is a file in this package and a line here."""
+"""The rulebook's missions, one file each in `book/`, on offer to games that are being set up.
 
-from tracker.rules.missions.arm_wrestling import ARM_WRESTLING
-from tracker.rules.missions.base import Primary
-from tracker.rules.missions.border_patrol import BorderPatrol
-from tracker.rules.missions.charlie_foxtrot import CharlieFoxtrot
-from tracker.rules.missions.secondary import Secondary
-from tracker.rules.missions.shooting_exercise import SHOOTING_EXERCISE
-from tracker.rules.missions.slow_advance import SlowAdvance
-from tracker.rules.missions.stare_contest import STARE_CONTEST
+A game keeps its own copy of those it is played under, and is never scored from here.
+"""
 
-PRIMARIES: dict[str, Primary] = {
-    mission.slug: mission for mission in (CharlieFoxtrot(), BorderPatrol(), SlowAdvance())
-}
-SECONDARIES: dict[str, Secondary] = {
-    mission.slug: mission for mission in (ARM_WRESTLING, STARE_CONTEST, SHOOTING_EXERCISE)
-}
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from tracker.rules.declared import check
+from tracker.rules.missions.language import Kind, Mission
+from tracker.rules.text import Text
+
+BOOK_FOLDER = Path(__file__).parent / "book"
+
+
+def read_book(folder: Path, kind: Kind) -> dict[str, Mission]:
+    """By slug, which is the file's name."""
+    missions = (
+        check(Mission, tomllib.loads(file.read_text("utf-8")) | {"slug": file.stem}, Text.verbatim(file.name))
+        for file in sorted(folder.glob("*.toml"))
+    )
+    return {each.slug: each for each in sorted(missions, key=lambda each: each.order) if each.kind is kind}
+
+
+PRIMARIES: Mapping[str, Mission] = read_book(BOOK_FOLDER, Kind.PRIMARY)
+SECONDARIES: Mapping[str, Mission] = read_book(BOOK_FOLDER, Kind.SECONDARY)
+
+# The bounds for a result that comes from paper or a sheet, with no game behind it.
+MAX_PRIMARY = max(mission.most_points for mission in PRIMARIES.values())
+MAX_SECONDARY = max(mission.most_points for mission in SECONDARIES.values())
+
+
+def mission_name(slug: str) -> str:
+    """The slug itself, for a mission that the book does not have."""
+    mission = PRIMARIES.get(slug) or SECONDARIES.get(slug)
+    return mission.name if mission else slug

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from tracker.formats.events import EVENT_TYPES
-from tracker.games.services.actions import aids, corrections, phones, play, result, setup
+from tracker.games.services.actions import aids, corrections, phones, play, result, setup, undo
 from tracker.games.services.actions.base import Decide
 
 
@@ -26,6 +26,10 @@ class Action:
     undoable: bool
     lasting: bool
     moves_turn: bool
+    # Meant for the moment in which it was tapped, and not for an hour later.
+    momentary: bool
+    # Allowed in a game whose log does not replay.
+    mends: bool
 
 
 _BY_TIME: dict[When, dict[str, Decide]] = {
@@ -50,9 +54,10 @@ _BY_TIME: dict[When, dict[str, Decide]] = {
         "evo": setup.set_evo,
     },
     When.PLAY: {
-        **dict.fromkeys(EVENT_TYPES, play.record),
-        "undo": play.undo,
-        "redo": play.redo,
+        "end-turn": play.end_turn,
+        "end-game": play.end_game,
+        "undo": undo.undo,
+        "redo": undo.redo,
         "back-to-setup": play.back_to_setup,
         "effect": aids.add_effect,
         "remove-effect": aids.remove_effect,
@@ -69,7 +74,12 @@ _BY_TIME: dict[When, dict[str, Decide]] = {
         "civilians": setup.set_civilians,
         "slowpokes": setup.note_slowpokes,
     },
-    When.STARTED: {"confirm": result.confirm, "unconfirm": result.unconfirm, "correct": corrections.correct},
+    When.STARTED: {
+        **dict.fromkeys(("activate", "interact", "status"), play.record),
+        "confirm": result.confirm,
+        "unconfirm": result.unconfirm,
+        "correct": corrections.correct,
+    },
     When.ALWAYS: {
         "take-seat": phones.take_seat,
         "new-link": phones.replace_link,
@@ -77,13 +87,31 @@ _BY_TIME: dict[When, dict[str, Decide]] = {
     },
 }
 
+_AIDS = (
+    "tokens",
+    "effect",
+    "remove-effect",
+    "pause",
+    "resume",
+    "closing",
+    "survivors",
+    "points",
+    "civilians",
+)
+_MOMENTARY = (
+    *("confirm", "unconfirm", "end-game", "pause", "resume"),
+    *("restart", "remove-player", "back-to-setup", "scatter"),
+)
+
 ACTIONS = {
     name: Action(
         decide,
         when,
-        undoable=name in EVENT_TYPES,
+        undoable=name in (*EVENT_TYPES, *_AIDS),
         lasting=name in ("activate", "interact", "status", "correct"),
         moves_turn=name in ("end-turn", "end-game", "undo", "redo"),
+        momentary=name in _MOMENTARY,
+        mends=name == "correct",
     )
     for when, named in _BY_TIME.items()
     for name, decide in named.items()

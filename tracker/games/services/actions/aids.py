@@ -1,16 +1,26 @@
 """What helps at the table and scores nothing: effects, Command Tokens and the clock."""
 
 from dataclasses import replace
-from datetime import datetime, time, timedelta, timezone
+from datetime import UTC, time, timedelta, timezone
 
 from tracker.games.services.actions.base import Tap
 from tracker.rules import command_tokens
-from tracker.rules.clock import is_paused
-from tracker.rules.setup import MAX_EFFECT_TURNS, MAX_EFFECTS, MAX_PAUSES, Effect, Lasts, Pause, Setup
+from tracker.rules.clock import is_paused, nearest_time
+from tracker.rules.setup import (
+    MAX_EFFECT_TURNS,
+    MAX_EFFECTS,
+    MAX_PAUSES,
+    MAX_UTC_OFFSET,
+    Effect,
+    Lasts,
+    Pause,
+    Setup,
+)
 from tracker.rules.text import Refusal, _
 from tracker.web.forms import IdField, LineField, NumberField
 
 _DAY_MINUTES = 24 * 60
+UTC_OFFSET = NumberField(_("The time zone"), -MAX_UTC_OFFSET, MAX_UTC_OFFSET)
 
 
 def add_effect(tap: Tap) -> Setup:
@@ -72,10 +82,5 @@ def set_closing_time(tap: Tap) -> Setup:
         raise Refusal(
             "invalid-value", _("Give the closing time as hours and minutes, such as 22:30."), field="closes"
         ) from None
-    zone = timezone(
-        timedelta(
-            minutes=tap.read("offset", NumberField(_("The time zone"), 1 - _DAY_MINUTES, _DAY_MINUTES - 1))
-        )
-    )
-    moment = datetime.combine(tap.now.astimezone(zone).date(), closes, zone)
-    return replace(tap.setup, closes_at=moment if moment > tap.now else moment + timedelta(days=1))
+    zone = timezone(timedelta(minutes=tap.read("offset", UTC_OFFSET)))
+    return replace(tap.setup, closes_at=nearest_time(tap.now.astimezone(zone), closes).astimezone(UTC))

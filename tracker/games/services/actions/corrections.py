@@ -24,7 +24,7 @@ def correct(tap: Tap) -> Change:
         raise Refusal(
             problem.code, _("That would make another entry illegal. %(problem)s", problem=problem.message)
         )
-    if draft.review.fingerprint != tap.text("expect"):
+    if draft.fingerprint != tap.text("expect"):
         raise Refusal(
             "overtaken", _("Play has moved on, and this now changes other points. Check the preview again.")
         )

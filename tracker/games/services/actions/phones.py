@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tracker.games.services.actions.base import Change, Tap
-from tracker.web.forms import OneOfField
+from tracker.web.forms import LookupField
 
 LINK_COLUMNS = {"play": "play_token", "watch": "watch_token"}
 
@@ -16,7 +16,7 @@ def take_seat(tap: Tap) -> Change:
 
 
 def replace_link(tap: Tap) -> Change:
-    return Change(tap.setup, new_links=(LINK_COLUMNS[tap.read("link", OneOfField(LINK_COLUMNS))],))
+    return Change(tap.setup, new_links=(tap.read("link", LookupField(LINK_COLUMNS)),))
 
 
 def announce_rematch(tap: Tap) -> Change:

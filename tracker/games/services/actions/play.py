@@ -2,83 +2,103 @@
 
 from dataclasses import replace
 
+from tracker.games.services import reports
 from tracker.games.services.actions.aids import resume_clock
-from tracker.games.services.actions.base import Change, Tap
+from tracker.games.services.actions.base import CONFIRMED, Change, Tap, Uncounted
 from tracker.games.services.spelling import read_event
+from tracker.games.services.storage import LogEntry
 from tracker.rules import preparing
-from tracker.rules.events import EndGame, EndTurn, Event
-from tracker.rules.options import same_success
+from tracker.rules.events import Activate, EndGame, EndTurn, Interact, SetStatus
 from tracker.rules.play import State, apply
 from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal, _
-from tracker.rules.timeline import Edit, Item, Op
+from tracker.rules.timeline import Edit, Op
 from tracker.web.forms import IdField
+
+ALREADY_COUNTED = _("That is already counted.")
 
 
 def record(tap: Tap) -> Change:
-    """The tap is the event."""
+    """A success or a status. It happened on the table, so if it cannot be added it is kept as a report."""
+    event, state = read_event(tap.values, tap.setup), tap.snapshot.playing()
+    assert isinstance(event, Activate | Interact | SetStatus)
+    turn = tap.read("turn", IdField())
+    if not 0 <= turn < state.total_turns:
+        raise Refusal("invalid-value", _("This game has no such turn."))
+    whose = state.player_of(turn).seat if isinstance(event, SetStatus) else event.seat
+    facts = {"whose": whose, "round": state.round_of(turn), "seen": tap.seen}
+    report = LogEntry(tap.snapshot.revision + 1, reports.REPORT, tap.now, tap.phone, event, data=facts)
+    missed = [entry for entry in tap.missed() if entry.is_edit]
+    try:
+        if isinstance(event, SetStatus) and state.player(event.seat).status is event.status:
+            raise tap.overtaken("already-recorded", ALREADY_COUNTED, missed[-1] if missed else None)
+        # Before the turn is checked: a table often enters an offline phone's success, and plays on.
+        if missed:
+            placement = reports.place(report, tap.snapshot.entries, state, tap.snapshot.timeline, {})
+            if placement.twin:
+                report = report if placement.edits else replace(report, target=placement.twin.id)
+                raise _entered_elsewhere(tap, placement)
+        if tap.setup.confirmed:
+            raise Refusal("confirmed", CONFIRMED)
+        _check_turn(tap, state, reports.turn_of_report(state, report))
+        try:
+            apply(state, event)
+        except Refusal as refusal:
+            raise tap.overtaken(refusal.code, refusal.message, missed[-1] if missed else None) from None
+    except Refusal as refusal:
+        report = replace(report, data={**facts, "code": refusal.code})
+        return Change(tap.setup, report=report, refusal=Uncounted(report, refusal.message))
+    return Change(tap.setup, (Edit(Op.ADD, event),))
+
+
+def end_turn(tap: Tap) -> Change:
+    state = tap.snapshot.playing()
+    _check_turn(tap, state, tap.read("turn", IdField()))
+    reordered = [entry for entry in tap.missed() if entry.changed("initiative_slot")]
+    meant = tap.read("player", IdField(required=False))
+    # A tap from release 1.0.0 names no player.
+    if reordered if meant is None else meant != state.active.seat:
+        problem = _("The order of play has changed, and it is %(name)s's turn.", name=state.active.name)
+        raise tap.overtaken("not-your-turn", problem, reordered[-1] if reordered else None)
+    return Change(resume_clock(tap), (Edit(Op.ADD, EndTurn()),))
+
+
+def end_game(tap: Tap) -> Change:
     event = read_event(tap.values, tap.setup)
-    change = _record(tap, event)
-    return replace(change, setup=resume_clock(tap)) if isinstance(event, EndTurn) else change
-
-
-def undo(tap: Tap) -> Change:
-    """Of an entry, or of the tap with a given key, if its phone has not heard what became of it."""
-    latest = tap.snapshot.timeline.to_undo
-    if "of" not in tap.values:
-        return _step(tap, Op.UNDO, latest, tap.read("item", IdField(required=False)))
-    entry = tap.snapshot.entry_for(tap.text("of"))
-    return _step(tap, Op.UNDO, latest, entry.seq) if entry else Change(tap.setup)
-
-
-def redo(tap: Tap) -> Change:
-    return _step(tap, Op.REDO, tap.snapshot.timeline.to_redo, tap.read("item", IdField(required=False)))
+    _check_turn(tap, tap.snapshot.playing(), tap.read("turn", IdField()))
+    if changes := [entry for entry in tap.missed() if entry.affects_scores]:
+        raise tap.overtaken(
+            "overtaken", _("The scores have just changed. Check them and choose again."), changes[-1]
+        )
+    return Change(tap.setup, (Edit(Op.ADD, event),))
 
 
 def back_to_setup(tap: Tap) -> Setup:
-    if tap.snapshot.timeline.items:
+    if any(entry.event for entry in tap.snapshot.entries):
         raise Refusal("too-late", _("Play has begun. Fix anything from the log instead."))
     stage = preparing.stage_before_play(tap.setup)
     return replace(tap.setup, stage=stage, started_at=None, pauses=(), effects=())
 
 
-def _record(tap: Tap, event: Event) -> Change:
-    live = {item.id for item in tap.snapshot.timeline.live}
-    others = [entry for entry in tap.missed() if entry.seq in live]
-    # Before the turn is checked: a table often enters a success for a phone that is offline, and plays on.
-    for entry in others:
-        if same_success(entry.event, event) and tap.snapshot.turn_of(entry.seq) == tap.read(
-            "turn", IdField()
-        ):
-            raise tap.overtaken("already-recorded", _("That is already counted."), entry)
-    state = _check_turn(tap)
-    try:
-        apply(state, event)
-    except Refusal as refusal:
-        raise tap.overtaken(refusal.code, refusal.message, others[-1] if others else None) from None
-    return Change(tap.setup, (Edit(Op.ADD, event),))
+def _entered_elsewhere(tap: Tap, placement: reports.Placement) -> Refusal:
+    twin = placement.twin and placement.twin.id
+    cause = next(entry for entry in reversed(tap.snapshot.entries) if entry.is_edit and entry.item == twin)
+    if not placement.edits:
+        return tap.overtaken("already-recorded", ALREADY_COUNTED, cause)
+    if placement.edits[0].op is Op.REPLACE:
+        return tap.overtaken("recorded-differently", _("That is in the log with less detail."), cause)
+    return tap.overtaken("recorded-differently", _("That is in the log in another order."), cause)
 
 
-def _check_turn(tap: Tap) -> State:
-    """The game's state, provided that it is still the turn that the sender saw."""
-    state, turn = tap.snapshot.playing(), tap.read("turn", IdField())
+def _check_turn(tap: Tap, state: State, turn: int) -> None:
+    """That it is still the turn in which the tap was made."""
     if turn == state.turn and not state.finished:
-        return state
-    edits = [entry for entry in tap.missed() if entry.is_edit]
+        return
+    edits = [entry for entry in tap.missed() if entry.affects_scores]
     ends = (entry for entry in edits if isinstance(entry.event, EndTurn | EndGame))
     cause = next(ends, edits[-1] if edits else None)
     if state.finished:
         raise tap.overtaken("game-over", _("The game had already ended."), cause)
     if turn < state.turn:
         raise tap.overtaken("turn-over", _("That turn had already ended."), cause)
-    raise tap.overtaken("turn-taken-back", _("Play has gone back to an earlier turn."), cause)
-
-
-def _step(tap: Tap, op: Op, item: Item | None, meant: int | None) -> Change:
-    """Undo and redo name their entry, so that two phones cannot take back two things between them."""
-    if meant is None:
-        raise Refusal("nothing-to-do", _("There is nothing to take back."))
-    if item is None or item.id != meant:
-        cause = next((entry for entry in reversed(tap.missed()) if entry.is_edit), None)
-        raise tap.overtaken("overtaken", _("That is no longer the latest entry."), cause)
-    return Change(tap.setup, (Edit(op, target=item.id),))
+    raise tap.overtaken("turn-taken-back", _("Play is now at an earlier turn."), edits[-1] if edits else None)

@@ -1,13 +1,24 @@
 """Survivors and confirmation."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tracker.games.services.actions.base import Tap
 from tracker.rules.scores import owing_survivors, scores
-from tracker.rules.setup import Setup, list_names
-from tracker.rules.survivors import add_up
-from tracker.rules.text import Refusal, _
+from tracker.rules.setup import Seat, Setup, list_names
+from tracker.rules.survivors import add_up, past_the_limit
+from tracker.rules.text import Refusal, _, all_of
 from tracker.web.forms import FlagField
+
+
+class TooManySurvivors(Refusal):
+    """A question more than a refusal: the same figures are taken once `sure` repeats them."""
+
+    def __init__(self, seats: Sequence[Seat], limit: int) -> None:
+        values = {"survivors": all_of([seat.surviving_points for seat in seats]), "limit": limit}
+        message = _("Survivors of %(survivors)s would be more than a whole %(limit)d-point army.", **values)
+        super().__init__("past-the-limit", message, field=f"survivors-{seats[0].number}")
+        self.figures = ",".join(f"{seat.number}:{seat.surviving_points}" for seat in seats)
 
 
 def give_survivors(tap: Tap) -> Setup:
@@ -19,6 +30,11 @@ def give_survivors(tap: Tap) -> Setup:
         # A field that was left as it was shown must not overwrite what another phone has entered since.
         if field in tap.values and tap.text(field) != tap.text(f"shown-{seat.number}"):
             setup = setup.with_seat(seat.number, surviving_points=add_up(tap.text(field), field=field))
+    entered = [seat for seat in setup.seats if seat not in tap.setup.seats]
+    if doubtful := [seat for seat in entered if past_the_limit(seat.surviving_points, setup.points_limit)]:
+        question = TooManySurvivors(doubtful, setup.points_limit)
+        if tap.text("sure") != question.figures:
+            raise question
     return setup
 
 
@@ -27,8 +43,8 @@ def confirm(tap: Tap) -> Setup:
         return tap.setup
     setup = give_survivors(tap)
     totals = [score.total for score in scores(setup, tap.snapshot.playing())]
-    decisive = ("correct", "survivors") if len(set(totals)) < len(totals) else ("correct",)
-    if changes := [entry for entry in tap.missed() if entry.is_edit or entry.kind in decisive]:
+    tied = len(set(totals)) < len(totals)
+    if changes := [e for e in tap.missed() if e.affects_scores or (tied and e.changed("surviving_points"))]:
         problem = _("The result has just changed. Check it and confirm again.")
         raise tap.overtaken("overtaken", problem, changes[-1])
     owing = [score.seat for score in owing_survivors(setup, tap.snapshot.playing())]
@@ -42,4 +58,6 @@ def confirm(tap: Tap) -> Setup:
 
 
 def unconfirm(tap: Tap) -> Setup:
+    if tap.setup.confirmed and (again := [entry for entry in tap.missed() if entry.changed("confirmed")]):
+        raise tap.overtaken("overtaken", _("The result has been confirmed afresh."), again[-1])
     return replace(tap.setup, confirmed=False)

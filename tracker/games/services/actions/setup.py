@@ -4,17 +4,18 @@ import re
 from dataclasses import replace
 
 from tracker.formats.army_code import read_army_code
+from tracker.games.services.actions.aids import UTC_OFFSET
 from tracker.games.services.actions.base import Tap
 from tracker.rules import command_tokens, initiative, preparing
 from tracker.rules.armies import identify_army
 from tracker.rules.deployment import deployment_steps
 from tracker.rules.initiative import DIE_FACES, MAX_NOTED_VALUE, Pick, Restart
-from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.missions.language import MAX_ATTRIBUTE, Kind
 from tracker.rules.secrecy import may_read
 from tracker.rules.setup import (
     DEFAULT_CIVILIAN,
+    DEFAULT_POINTS_LIMIT,
     MAX_ARMY_POINTS,
-    MAX_ATTRIBUTE,
     SLOTS,
     Secret,
     Setup,
@@ -24,7 +25,7 @@ from tracker.rules.setup import (
 )
 from tracker.rules.table import SCATTER_DIRECTIONS, Civilian, Zone, scatter_direction
 from tracker.rules.text import Refusal, _
-from tracker.web.forms import FlagField, IdField, LineField, NumberField, OneOfField
+from tracker.web.forms import FlagField, IdField, LineField, LookupField, NumberField, OneOfField
 
 MAX_NOTE_LENGTH = 200
 MAX_SLOWPOKES_LENGTH = 500
@@ -39,7 +40,10 @@ def go_to_stage(tap: Tap) -> Setup:
         # Another phone has moved the group on already, and a late tap must not move it back.
         return tap.setup
     setup = preparing.go_to(tap.setup, stage)
-    return replace(setup, started_at=tap.now) if stage is Stage.PLAY else setup
+    if stage is not Stage.PLAY:
+        return setup
+    offset = tap.read("offset", UTC_OFFSET) if tap.text("offset") else None
+    return replace(setup, started_at=tap.now, utc_offset=offset)
 
 
 def rename(tap: Tap) -> Setup:
@@ -77,13 +81,15 @@ def scatter(tap: Tap) -> Setup:
 
 
 def choose_primary(tap: Tap) -> Setup:
-    at_random = tap.text("value") == "random"
-    slug = tap.dice.choice(list(PRIMARIES)) if at_random else tap.read("value", OneOfField(PRIMARIES))
-    return replace(tap.setup, primary=slug)
+    offered = preparing.missions_on_offer(tap.setup, Kind.PRIMARY)
+    if tap.text("value") == "random":
+        return replace(tap.setup, primary=tap.dice.choice(list(offered.values())))
+    return replace(tap.setup, primary=tap.read("value", LookupField(offered)))
 
 
 def choose_secondary(tap: Tap) -> Setup:
-    return tap.setup.with_seat(tap.seat.number, secondary=tap.read("value", OneOfField(SECONDARIES)))
+    offered = preparing.missions_on_offer(tap.setup, Kind.SECONDARY)
+    return tap.setup.with_seat(tap.seat.number, secondary=tap.read("value", LookupField(offered)))
 
 
 def name_army(tap: Tap) -> Setup:
@@ -96,7 +102,7 @@ def name_army(tap: Tap) -> Setup:
     name, army_id = identify_army(tap.read("army", LineField()))
     if name == tap.seat.army:
         return tap.setup
-    return tap.setup.with_seat(tap.seat.number, army=name, army_id=army_id, list_name="", army_code=None)
+    return tap.setup.with_seat(tap.seat.number, army=name, army_id=army_id)
 
 
 def paste_army_code(tap: Tap) -> Setup:
@@ -170,8 +176,12 @@ def note_slowpokes(tap: Tap) -> Setup:
     if tap.snapshot.finished:
         raise Refusal("game-over", _("The game has already ended."))
     text, earlier = tap.read("slowpokes", LineField(MAX_SLOWPOKES_LENGTH)), tap.seat.slowpokes
-    if not text and earlier and not may_read(earlier, tap.seat.number, tap.phone):
-        # This phone was shown an empty field, so a blank from it is no wish to erase the note.
+    if (
+        not text
+        and earlier
+        and not (tap.read("clear", FlagField()) and may_read(earlier, tap.seat.number, tap.phone))
+    ):
+        # A saved note is never shown in its field, so a blank is no wish to erase it.
         return tap.setup
     return tap.setup.with_seat(tap.seat.number, slowpokes=Secret(text, tap.phone.number) if text else None)
 
@@ -204,13 +214,22 @@ def _with_typed_dice(tap: Tap) -> Setup:
 
 def _with_army_code(tap: Tap, text: str) -> Setup:
     decoded = read_army_code(text)
-    return replace(tap.setup, points_limit=decoded.points_limit).with_seat(
+    setup = replace(tap.setup, points_limit=decoded.points_limit) if _limit_is_open(tap) else tap.setup
+    return setup.with_seat(
         tap.seat.number,
         army=decoded.army,
         army_id=decoded.army_id,
         list_name=decoded.list_name,
         army_code=Secret(decoded.code, tap.phone.number),
     )
+
+
+def _limit_is_open(tap: Tap) -> bool:
+    """Only the first code at a table sets the points limit, and only if nobody else has."""
+    if tap.in_league or tap.setup.stage is Stage.PLAY or tap.setup.points_limit != DEFAULT_POINTS_LIMIT:
+        return False
+    others = [seat for seat in tap.setup.seats if seat.army_code and seat is not tap.seat]
+    return not others and not any(entry.kind == "points" for entry in tap.snapshot.entries)
 
 
 def _check_warned(tap: Tap) -> None:

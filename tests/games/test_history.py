@@ -1,0 +1,105 @@
+"""A line of history keeps its meaning, the preview says what the log will, and a draft holds many changes."""
+
+import pytest
+
+from tests.factories import GameFactory
+from tests.games.phones import Phone, hidden_fields, stored, told, totals, words
+from tests.taps import fix, tap
+from tracker.rules.setup import Stage
+
+pytestmark = pytest.mark.django_db
+
+
+def test_an_inserted_end_turn_is_its_own_players_in_the_preview_and_the_log():
+    phone = Phone(game := GameFactory())
+    phone.end_turns(1)
+    phone.play(tap("activate", player=1, marker="C", turn=1))
+    page = phone.choose(phone.preview(fix("remove", item=1)), "End Red's turn before it")
+    lines = ["Removed: Red's turn ended", "Inserted: Red's turn ended"]
+    assert all(line in words(page) for line in lines)
+    assert phone.apply(page) is None
+    assert told(game)[-2:] == lines
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        fix("remove", item=1),
+        fix("insert", item=1, type="end-turn"),
+        fix("player", player=0, initiative_slot=2),
+    ],
+)
+def test_a_correction_that_moves_turns_changes_no_earlier_line(correction):
+    phone = Phone(game := GameFactory())
+    phone.end_turns(3)
+    phone.play(tap("undo", item=3))
+    before = told(game)
+    assert before == [
+        "Red's turn ended",
+        "Blue's turn ended",
+        "Gold's turn ended",
+        "Undone: Gold's turn ended",
+    ]
+    phone.correct(correction)
+    assert told(game)[:4] == before
+
+
+def test_a_line_stays_with_a_player_who_left_when_the_seat_is_given_anew():
+    phone = Phone(game := GameFactory(stage=Stage.MISSIONS))
+    phone.play(
+        tap("army", player=3, army="Nomads"), tap("remove-player", player=3), tap("add-player", name="Teal")
+    )
+    assert told(game) == ["Jade's army: Nomads", "Jade left", "Teal joined"]
+
+
+@pytest.mark.parametrize("strays", [4, 5])
+def test_a_round_of_stray_end_turns_is_removed_in_one_choice(strays):
+    phone = Phone(game := GameFactory(primary="border-patrol"))
+    phone.end_turns(strays)
+    player = strays % 4
+    route = "NCE" if player else "NCW"
+    phone.play(*(tap("activate", player=player, marker=marker, turn=strays) for marker in route))
+    assert sum(totals(game).values()) == 2
+    page = phone.choose(phone.look("fix/", open="replace", item=2), "Remove these 4 turns")
+    assert phone.apply(page) is None
+    assert (sum(totals(game).values()), stored(game).state.turn) == (3, player)
+
+
+def test_removing_one_of_those_turns_offers_the_rest():
+    phone = Phone(game := GameFactory())
+    phone.end_turns(4)
+    phone.play(tap("activate", player=0, marker="C", turn=4))
+    assert phone.apply(phone.choose(phone.preview(fix("remove", item=3)), "Remove these 4 turns")) is None
+    assert (stored(game).state.turn, totals(game)["Red"]) == (0, 2)
+
+
+def test_one_correction_holds_hundreds_of_changes_in_a_short_address():
+    phone = Phone(game := GameFactory(primary="border-patrol"))
+    fixes = [fix("insert", type="activate", player=0, marker="S", made=number) for number in range(300)]
+    page = phone.preview(*fixes)
+    draft = hidden_fields(page, "draft")["draft"]
+    assert len(draft) < 2000
+    assert "draft=" in phone.look("log/", draft=draft).partition("Add it")[0].rpartition("open=insert")[0]
+    assert phone.apply(phone.look("fix/", draft=draft, op="player", player=1, name="Teal")) is None
+    assert (len(stored(game).timeline.events), stored(game).setup.seat(1).name) == (300, "Teal")
+
+
+@pytest.mark.parametrize(
+    "fixes",
+    [
+        [fix("replace", item=1, type="activate", player=0, marker="C")],
+        [fix("restore", item=1)],
+        [fix("remove", item=1), fix("restore", item=1)],
+        [fix("player", player=0, name="Red")],
+    ],
+)
+def test_a_fix_that_changes_nothing_does_nothing(fixes):
+    phone = Phone(game := GameFactory())
+    phone.play(
+        tap("activate", player=0, marker="C", turn=0),
+        tap("end-game", count="everything", turn=0),
+        tap("confirm", blanks=True),
+    )
+    assert "There is nothing to change" in phone.preview(*fixes)
+    assert phone.send(tap("correct", fix=fixes, expect="0:0,1:0,2:0,3:0"))["code"] == "nothing-to-do"
+    assert (stored(game).setup.confirmed, stored(game).revision) == (True, 3)

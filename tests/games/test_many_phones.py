@@ -1,0 +1,224 @@
+"""A seeded model: phones tap on what they last saw, go offline, undo, correct, confirm and come back."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import pytest
+
+from tests.factories import GameFactory
+from tests.games.phones import stored
+from tests.taps import fix, tap
+from tracker.formats.events import event_json
+from tracker.games.screens.history import history
+from tracker.games.services.actions.base import Uncounted
+from tracker.games.services.commands import Command, execute
+from tracker.games.services.drafts import read_draft
+from tracker.games.services.snapshots import Snapshot, snapshot_of
+from tracker.models import Game
+from tracker.rules.events import EndTurn, success
+from tracker.rules.missions import PRIMARIES
+from tracker.rules.options import outcome
+from tracker.rules.table import Civilian, Marker
+from tracker.rules.text import Refusal
+
+pytestmark = pytest.mark.django_db
+
+STEPS = 150
+
+
+@dataclass
+class Phone:
+    name: str
+    view: Snapshot
+    online: bool = True
+    queue: list = field(default_factory=list)
+    # The reports that it has on show, by key.
+    offers: dict = field(default_factory=dict)
+
+
+class Table:
+    def __init__(self, seed):
+        self.dice = random.Random(seed)
+        self.game = GameFactory(primary=list(PRIMARIES)[seed % 3], names=("Red", "Blue", "Gold"))
+        self.phones = [Phone(name, self.now) for name in "abc"]
+        # By key: the phone, the success, and the round that it was tapped in.
+        self.tapped, self.lines, self.met = {}, {}, Counter()
+        self.keys = map(str, range(10**6))
+
+    @property
+    def now(self):
+        return snapshot_of(Game.objects.get(pk=self.game.pk))
+
+    def step(self):
+        phone = self.dice.choice(self.phones)
+        moves = {self.succeed: 40, self.end_turn: 9, self.undo: 7, self.other: 10, self.correct: 6}
+        moves |= {self.take_offers: 6, self.finish: 1.5, self.lose_or_find_the_network: 12}
+        self.dice.choices(list(moves), list(moves.values()))[0](phone)
+        for each in self.dice.sample(self.phones, 2):
+            if each.online:
+                self.catch_up(each)
+        self.check_history(self.now)
+
+    def enqueue(self, phone, do):
+        phone.queue.append(
+            Command.parse(do, device=phone.name, key=next(self.keys), seen=phone.view.revision)
+        )
+        return phone.queue[-1].key
+
+    def succeed(self, phone):
+        state = phone.view.state
+        target = self.dice.choice([*Marker, Marker.C, *Civilian])
+        trooper = self.dice.choice(["", "", "Scout", "Medic"])
+        event = success(state.active.seat, target, trooper, flag=self.dice.random() < 0.3)
+        if not outcome(state, event).refusal:
+            values = event_json(event)
+            self.tapped[self.enqueue(phone, tap(values.pop("type"), **values, turn=state.turn))] = (
+                phone,
+                event,
+                state.round,
+            )
+
+    def end_turn(self, phone):
+        self.enqueue(phone, tap("end-turn", player=phone.view.state.active.seat, turn=phone.view.state.turn))
+
+    def undo(self, phone):
+        action, item = self.dice.choice(
+            [("undo", phone.view.undo.to_undo)] * 2 + [("redo", phone.view.undo.to_redo)]
+        )
+        self.enqueue(phone, tap(action, item=item))
+
+    def other(self, phone):
+        state, player = phone.view.state, self.dice.randrange(3)
+        taps = [
+            tap("tokens", player=player, by=-1),
+            tap("status", player=player, status="retreat", turn=state.turn),
+        ]
+        taps += [tap("status", player=player, status="fighting", turn=state.turn)] * 3
+        self.enqueue(
+            phone,
+            self.dice.choice([tap("unconfirm")] if state.finished else taps),
+        )
+
+    def finish(self, phone):
+        self.enqueue(phone, tap("end-game", count="everything", turn=phone.view.state.turn))
+        self.enqueue(phone, tap("confirm", blanks=True))
+
+    def correct(self, phone):
+        if not (phone.online and (items := phone.view.timeline.items)):
+            return
+        item = self.dice.choice(items)
+        fixes = [
+            fix("restore" if item.removed else "remove", item=item.id),
+            fix("insert", item=item.id, type="end-turn"),
+            fix("player", player=self.dice.randrange(3), initiative_slot=self.dice.randint(1, 3)),
+        ]
+        self.apply(phone, [self.dice.choice(fixes)])
+
+    def take_offers(self, phone):
+        if phone.online and phone.offers and self.apply(phone, list(phone.offers.values())):
+            phone.offers.clear()
+
+    def apply(self, phone, fixes):
+        """As from the preview, giving up whatever the change makes illegal if it was entered before."""
+        now = self.now
+        conflicts = [
+            each.item.id for each in read_draft(now, fixes).review.conflicts if each.item.id <= now.revision
+        ]
+        fixes = [*fixes, *([fix("remove", items=conflicts)] if conflicts else [])]
+        draft = read_draft(now, fixes)
+        if draft.review.conflicts or not draft.steps:
+            return False
+        after = execute(
+            self.game.pk,
+            Command.parse(tap("correct", fix=fixes, expect=draft.fingerprint), device=phone.name),
+        )
+        logged = [
+            str(said) for line in history(after) if line.entry.seq > now.revision for said in line.sentences
+        ]
+        assert {str(said) for step in draft.steps for said in step.sentences} <= set(logged)
+        self.met["correction"] += 1
+        return True
+
+    def lose_or_find_the_network(self, phone):
+        phone.online = not phone.online
+
+    def catch_up(self, phone):
+        while phone.queue:
+            command = phone.queue[0]
+            try:
+                execute(self.game.pk, command)
+            except Uncounted as refusal:
+                self.met[refusal.code] += 1
+                if refusal.report:
+                    phone.offers[command.key] = fix("report", entry=refusal.report)
+            except Refusal:
+                assert command.key not in self.tapped
+            # Now and then the reply is lost, and the tap is sent again.
+            if self.dice.random() < 0.9:
+                phone.queue.pop(0)
+        phone.view = self.now
+
+    def check_history(self, snapshot):
+        for line in history(snapshot):
+            said = [*map(str, line.sentences), str(line.phone)]
+            assert self.lines.setdefault(line.entry.seq, said) == said
+
+    def check_successes(self):
+        now, stands_for = stored(self.game), set()
+        self.check_history(now)
+        assert now.undo == self.phones[0].view.undo
+        for key, (phone, event, round) in self.tapped.items():
+            entry = now.entry_for(key)
+            entered = [each for each in now.entries if each.data.get("report") == entry.seq]
+            if entry.item is None and not entered:
+                assert key in phone.offers or self.is_in(now.timeline, now.setup, event, round)
+                draft = read_draft(now, [fix("report", entry=entry.seq)])
+                assert self.is_in(draft.timeline, draft.setup, event, round)
+                self.met["on show"] += 1
+                continue
+            item = now.timeline.item((entered[-1] if entered else entry).item)
+            assert (phone.name, item.id) not in stands_for, "one item stands for two taps of one phone"
+            stands_for.add((phone.name, item.id))
+            edits = [each for each in now.entries if each.is_edit and each.item == item.id]
+            assert any(each.event and covers(each.event, event) for each in edits)
+            assert not item.removed or edits[-1].kind in ("undo", "remove")
+            self.met["taken back" if item.removed else "counted"] += 1
+
+    @staticmethod
+    def is_in(timeline, setup, event, round):
+        """In its player's turn of that round, counting End Turns from the start."""
+        turn, order = 0, [seat.number for seat in setup.in_turn_order()]
+        for other in timeline.events:
+            if turn == (round - 1) * len(order) + order.index(event.seat) and covers(other, event):
+                return True
+            turn += isinstance(other, EndTurn)
+        return False
+
+
+def covers(logged, tapped):
+    with suppress(AttributeError):
+        same = (logged.seat, logged.target) == (tapped.seat, tapped.target)
+        return same and logged.flag >= tapped.flag and tapped.trooper in ("", logged.trooper)
+    return False
+
+
+def test_no_success_is_dropped_and_no_line_changes_its_meaning(thorough):
+    met = Counter()
+    for seed in range(120 if thorough else 9):
+        table = Table(seed)
+        for _step in range(STEPS):
+            table.step()
+        for phone in [*table.phones, table.phones[0]]:
+            table.catch_up(phone)
+        table.check_successes()
+        met += table.met
+    fates = {"counted", "taken back", "on show", "correction"}
+    assert set(met) >= fates | {
+        "already-recorded",
+        "recorded-differently",
+        "turn-over",
+        "turn-taken-back",
+        "confirmed",
+    }

@@ -1,0 +1,109 @@
+"""The parts of a game record, declared. `record_reader` checks how they fit together."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from tracker.formats.events import EVENT_TYPES
+from tracker.formats.setup_fields import AnAdjustment, Slot
+from tracker.rules.declared import (
+    Flag,
+    Line,
+    Model,
+    Moment,
+    Problem,
+    Whole,
+    between,
+    characters,
+    listed,
+    one_of,
+)
+from tracker.rules.events import MAX_EVENTS, Count, Status
+from tracker.rules.missions import PRIMARIES, SECONDARIES
+from tracker.rules.missions.language import Mission
+from tracker.rules.names import MAX_NAME_LENGTH
+from tracker.rules.setup import MAX_ARMY_POINTS, MAX_PLAYERS, MIN_PLAYERS
+from tracker.rules.table import Civilian, Marker, Zone
+from tracker.rules.text import _
+
+
+def _enough_for_a_game(players: object) -> object:
+    if isinstance(players, list) and not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
+        counts = {"min": MIN_PLAYERS, "max": MAX_PLAYERS, "count": len(players)}
+        raise Problem(_("a game has %(min)d or %(max)d players, not %(count)d", **counts))
+    return players
+
+
+class Versioned(Model):
+    version: Whole
+
+
+class Table(Model):
+    primary: Annotated[Mission, one_of(PRIMARIES)]
+    players: Annotated[list[Any], listed(MAX_PLAYERS), BeforeValidator(_enough_for_a_game)]
+
+
+class Player(Model):
+    name: Annotated[Line, characters(MAX_NAME_LENGTH)]
+    secondary: Annotated[Mission, one_of(SECONDARIES)]
+    zone: Annotated[Zone, one_of(Zone)]
+    initiative_slot: Slot
+    surviving_points: Annotated[Whole, between(0, MAX_ARMY_POINTS)] | None = None
+    adjustment: AnAdjustment | None = None
+
+
+class Play(Model):
+    events: Annotated[list[Any], listed(MAX_EVENTS)]
+
+
+class AnyEvent(Model):
+    type: Annotated[str, one_of(tuple(EVENT_TYPES))]
+
+
+class _PlayerEvent(AnyEvent):
+    player: Line
+
+
+class _Activate(_PlayerEvent):
+    trooper: Line = ""
+    marker: Annotated[Marker, one_of(Marker)]
+    slowpoke: Flag = False
+
+
+class _Interact(_PlayerEvent):
+    trooper: Line = ""
+    civilian: Annotated[Civilian, one_of(Civilian)]
+    special: Flag = False
+
+
+class _Status(_PlayerEvent):
+    status: Annotated[Status, one_of(Status)]
+
+
+class _EndGame(AnyEvent):
+    count: Annotated[Count, one_of(Count)] = Count.EVERYTHING
+
+
+EVENTS: dict[str, type[AnyEvent]] = {
+    "activate": _Activate,
+    "interact": _Interact,
+    "status": _Status,
+    "end-turn": AnyEvent,
+    "end-game": _EndGame,
+}
+
+
+class EventDetails(Model):
+    at: Moment | None = None
+
+
+class _Confirmation(Model):
+    confirmed_at: Moment
+    standings: Any = None
+
+
+class GameDetails(Model):
+    id: Line | None = None
+    created_at: Moment | None = None
+    sample: Flag = False
+    result: _Confirmation | None = None

@@ -1,0 +1,15 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Submission(models.Model):
+    """A browser's latest form, kept for a moment so that a second tap gets the first one's answer."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    browser = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now)
+    # Null while the form is being carried out.
+    answer = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return f"Submission at {self.at}"

@@ -1,0 +1,183 @@
+"""Declared input: pydantic models whose complaints name their place and can be translated."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    ValidationError,
+    WrapValidator,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from tracker.rules.names import tidy
+from tracker.rules.text import Refusal, Text, _
+
+Checked = TypeVar("Checked", bound="Model")
+
+
+class Problem(ValueError):
+    def __init__(self, text: Text) -> None:
+        super().__init__(text)
+        self.text = text
+
+
+def expected(wanted: Text, found: object) -> Problem:
+    return Problem(_("expected %(wanted)s, found %(found)s", wanted=wanted, found=_shown(found)))
+
+
+class Model(BaseModel):
+    """Null and a missing key are the same."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _an_object(cls, value: object) -> object:
+        if not isinstance(value, dict):
+            raise expected(_("an object"), value)
+        needed = {
+            field.alias or name: None for name, field in cls.model_fields.items() if field.is_required()
+        }
+        return needed | {key: item for key, item in value.items() if item is not None}
+
+
+def check(model: type[Checked], value: object, place: Text | None = None) -> Checked:
+    """Raises the first problem as a Refusal."""
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        raise _refusal(error.errors()[0], place) from None
+
+
+def salvage(
+    model: type[Checked], value: Mapping[str, Any], place: Text | None, key: str
+) -> tuple[Checked, list[Text]]:
+    """For a model of optional keys: those that can be read, and a complaint about each of the others."""
+    try:
+        return model.model_validate(value), []
+    except ValidationError as error:
+        faults = {each["loc"][0]: _refusal(each, place, key).message for each in reversed(error.errors())}
+    sound = {name: item for name, item in value.items() if name not in faults}
+    return model.model_validate(sound), list(reversed(faults.values()))
+
+
+def refusal_at(place: Text | None, path: Iterable[str | int], problem: Text) -> Refusal:
+    for step in path:
+        if isinstance(step, int):
+            place = _("%(place)s, item %(number)d", place=place, number=step + 1)
+        else:
+            key = tidy(step[:40])
+            place = _("%(place)s, “%(key)s”", place=place, key=key) if place else _("“%(key)s”", key=key)
+    message = _("%(place)s: %(problem)s.", place=place or _("The file"), problem=problem)
+    return Refusal("invalid-record", message)
+
+
+def must_be(wanted: Text) -> WrapValidator:
+    """Puts pydantic's own complaint into these words."""
+
+    def validate(value: object, handler: Callable[[object], object]) -> object:
+        try:
+            return handler(value)
+        except ValidationError:
+            raise expected(wanted, value) from None
+
+    return WrapValidator(validate)
+
+
+def such_that(holds: Callable[[Any], object], wanted: Text) -> AfterValidator:
+    def validate(value: object) -> object:
+        if not holds(value):
+            raise expected(wanted, value)
+        return value
+
+    return AfterValidator(validate)
+
+
+def between(low: int, high: int) -> AfterValidator:
+    wanted = _("a whole number from %(low)d to %(high)d", low=low, high=high)
+    return such_that(lambda number: low <= number <= high, wanted)
+
+
+def characters(most: int) -> AfterValidator:
+    return such_that(lambda text: 1 <= len(text) <= most, _("1 to %(limit)d characters", limit=most))
+
+
+def one_of(options: Iterable[str]) -> BeforeValidator | PlainValidator:
+    """Of a mapping, gives the value under the key."""
+
+    def validate(value: object) -> object:
+        for option in options:
+            if option == value:
+                return options[option] if isinstance(options, Mapping) else option
+        raise expected(_("one of %(options)s", options=", ".join(options)), value)
+
+    return PlainValidator(validate) if isinstance(options, Mapping) else BeforeValidator(validate)
+
+
+def listed(most: int, least: int = 0) -> BeforeValidator:
+    def validate(value: object) -> object:
+        if not isinstance(value, list):
+            raise expected(_("a list"), value)
+        if len(value) > most:
+            raise Problem(_("has %(count)d items, and the limit is %(most)d", count=len(value), most=most))
+        if len(value) < least:
+            raise Problem(_("has %(count)d items, and needs %(least)d", count=len(value), least=least))
+        return value
+
+    return BeforeValidator(validate)
+
+
+def read_as(model: type[Model], kind: Callable[..., object]) -> PlainValidator:
+    """A plain value of the rules, checked by the model with the same fields."""
+    return PlainValidator(lambda value: kind(**dict(model.model_validate(value))))
+
+
+def _moment(value: object) -> datetime:
+    try:
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(tidy(str(value)))
+    except ValueError:
+        moment = None
+    if moment is None or moment.tzinfo is None or not 1970 < moment.year < 9000:
+        raise expected(_("an ISO 8601 time with its offset"), value)
+    return moment.astimezone(UTC)
+
+
+def _without_decimals(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Whole = Annotated[StrictInt, BeforeValidator(_without_decimals), must_be(_("a whole number"))]
+Flag = Annotated[StrictBool, must_be(_("true or false"))]
+Line = Annotated[
+    StrictStr,
+    # Before the check, which would refuse half of a surrogate pair.
+    BeforeValidator(lambda value: tidy(value) if isinstance(value, str) else value),
+    must_be(_("text")),
+]
+Moment = Annotated[datetime, PlainValidator(_moment)]
+
+
+def _refusal(error: ErrorDetails, place: Text | None, *under: str) -> Refusal:
+    path = (*under, *error["loc"])
+    if isinstance(problem := error.get("ctx", {}).get("error"), Problem):
+        return refusal_at(place, path, problem.text)
+    unknown = error["type"] == "extra_forbidden"
+    return refusal_at(place, path, _("not a known key") if unknown else _("cannot be read"))
+
+
+def _shown(value: object) -> Text | str:
+    if isinstance(value, dict | list):
+        return _("an object") if isinstance(value, dict) else _("a list")
+    shown = tidy(json.dumps(value, ensure_ascii=False, default=str)[:200])
+    return _("nothing") if value is None else shown if len(shown) <= 40 else shown[:39] + "…"

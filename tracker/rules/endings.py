@@ -1,0 +1,52 @@
+"""The ways to end a game early, each with what it would count and who would win."""
+
+from dataclasses import dataclass
+
+from tracker.rules.events import Count, EndGame
+from tracker.rules.play import State, apply
+from tracker.rules.scores import standings
+from tracker.rules.setup import Setup
+from tracker.rules.text import Text, _
+
+
+@dataclass(frozen=True, slots=True)
+class EarlyEnd:
+    """`table` has each player's name and points, best first."""
+
+    count: Count
+    label: Text
+    table: tuple[tuple[str, int], ...]
+    suggested: bool
+
+
+def early_ends(setup: Setup, state: State) -> tuple[EarlyEnd, ...]:
+    """Only one, while nothing has been scored in this round."""
+    round, scored = state.round, any(award.round == state.round for p in state.players for award in p.awards)
+    labels = {Count.COMPLETE_ROUNDS: _rounds(round - 1)}
+    whole = round_is_whole(state)
+    if scored or whole:
+        part = _("%(rounds)s, and round %(round)d so far", rounds=_rounds(round - 1), round=round)
+        labels[Count.EVERYTHING] = _rounds(round) if whole else part if round > 1 else _("Round 1 so far")
+    # In mid-round only some have had their turn, so counting it would let turn order decide.
+    suggested = Count.EVERYTHING if whole else Count.COMPLETE_ROUNDS
+    return tuple(
+        EarlyEnd(count, label, _table(setup, apply(state, EndGame(count))), count is suggested)
+        for count, label in labels.items()
+    )
+
+
+def round_is_whole(state: State) -> bool:
+    """Everyone who can still score has played this round, though the last has not tapped End Turn."""
+    active, *later = state.players[state.turn % len(state.players) :]
+    has_played = active.status.is_out or any(award.turn == state.turn for award in active.awards)
+    return has_played and all(player.status.is_out for player in later)
+
+
+def _rounds(last: int) -> Text:
+    if last < 2:
+        return _("Round 1") if last else _("No round")
+    return _("Rounds 1 to %(last)d", last=last)
+
+
+def _table(setup: Setup, ended: State) -> tuple[tuple[str, int], ...]:
+    return tuple((row.score.seat.name, row.score.total) for row in standings(setup, ended))

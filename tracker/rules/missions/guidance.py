@@ -1,0 +1,92 @@
+"""What the screens say about a player's progress. It all follows from the mission's clauses."""
+
+from tracker.rules.missions.interpreter import Deed, Progress, Route, judge, still_counting
+from tracker.rules.missions.language import Mission, Objective
+from tracker.rules.table import Marker, Target, Zone, role_of
+from tracker.rules.text import Refusal, Text, _, all_of, any_of
+
+
+def attempt(mission: Mission, progress: Progress, deed: Deed) -> Progress | None:
+    try:
+        return judge(mission, progress, deed)
+    except Refusal:
+        return None
+
+
+def held(mission: Mission, progress: Progress, round: int) -> frozenset[Target]:
+    """The targets that show as the player's now."""
+    per_target = [limit for limit in mission.limit if "target" in limit.per]
+    renewed = bool(per_target) and all("round" in limit.per for limit in per_target)
+    return frozenset(deed.target for deed in progress.deeds if deed.round == round or not renewed)
+
+
+def flag_matters(mission: Mission, progress: Progress, deed: Deed) -> bool:
+    if not mission.flag:
+        return False
+    no, yes = (attempt(mission, progress, deed._replace(flag=flag)) for flag in (False, True))
+    return (no and (no.scored, still_counting(mission, no))) != (
+        yes and (yes.scored, still_counting(mission, yes))
+    )
+
+
+def trooper_matters(mission: Mission, progress: Progress, deed: Deed) -> bool:
+    return any(
+        objective.same_trooper and deed.role in objective.sequence and progress.times_left(objective)
+        for objective in mission.objectives
+    )
+
+
+def builds_up(mission: Mission, before: Progress, after: Progress) -> bool:
+    """Whether a success brought an objective nearer that counts different targets or rounds."""
+    return not still_counting(mission, after) <= still_counting(mission, before)
+
+
+def step(before: Progress, after: Progress) -> int | None:
+    """In a mission of ordered steps, which one a success has newly made."""
+    if completed := [len(each.sequence) for each in after.scored[len(before.scored) :] if each.sequence]:
+        return max(completed)
+    begun = {route.sequence for route in before.routes}
+    steps = (
+        len(route.targets)
+        for route in after.routes - before.routes
+        if len(route.targets) > 1 or route.sequence not in begun
+    )
+    return max(steps, default=None)
+
+
+def hint(mission: Mission, progress: Progress, zone: Zone, round: int) -> Text:
+    """One short line on where the player stands in a Primary."""
+    if walks := [each for each in mission.objectives if each.sequence and not each.with_]:
+        return _next_step([each for each in walks if each.when.covers(round)], progress, zone)
+    if mission.allow:
+        open_now = [each for each in mission.allow if each.covers(round)]
+        powered = [m.label for m in Marker if any(not c.role or role_of(zone, m) in c.role for c in open_now)]
+        return _("Powered: %(markers)s", markers=all_of(powered)) if powered else _("No marker is powered")
+    for number, limit in enumerate(mission.limit):
+        if limit.per == ("round",):
+            left = limit.max - sum(use.limit == number and use.round == round for use in progress.uses)
+            return _("Activations left this round: %(left)d of %(limit)d", left=left, limit=limit.max)
+    return _(
+        "Primary: %(points)d of %(most)d", points=mission.capped(progress.points), most=mission.most_points
+    )
+
+
+def _next_step(walks: list[Objective], progress: Progress, zone: Zone) -> Text:
+    goal = next((objective for objective in walks if progress.times_left(objective)), None)
+    if goal is None:
+        done = next((objective.done for objective in walks if objective.done), None)
+        return Text.verbatim(done) if done else _("No route can score in this round")
+    routes = [
+        Route(goal.sequence, "", ()),
+        *(each for each in progress.routes if each.sequence == goal.sequence),
+    ]
+    made = max(len(route.targets) for route in routes)
+    furthest = [route for route in routes if len(route.targets) == made]
+    markers = [
+        marker.label
+        for marker in Marker
+        if role_of(zone, marker) is goal.sequence[made]
+        and any(marker not in each.targets for each in furthest)
+    ]
+    values = {"step": made + 1, "steps": len(goal.sequence), "markers": any_of(markers or ["–"])}
+    return _("Step %(step)d of %(steps)d: %(markers)s", **values)

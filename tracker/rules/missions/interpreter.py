@@ -1,0 +1,138 @@
+"""Judges one player's successes in one mission."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tracker.rules.missions import wording
+from tracker.rules.missions.language import Condition, Mission, Objective
+from tracker.rules.table import Role, Target
+from tracker.rules.text import Refusal
+
+
+class Deed(NamedTuple):
+    """A success as its player sees it. `trooper` is a name key, empty if unlabelled."""
+
+    target: Target
+    role: Role | None
+    round: int
+    trooper: str = ""
+    flag: bool = False
+
+
+class Route(NamedTuple):
+    """The steps of a sequence so far, by one trooper or, with no label, by anyone."""
+
+    sequence: tuple[Role, ...]
+    trooper: str
+    targets: tuple[Target, ...]
+
+
+class Use(NamedTuple):
+    """What a success counts as under a limit. What the limit does not tell apart is empty or 0."""
+
+    limit: int
+    target: str
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    scored: tuple[Objective, ...] = ()
+    uses: tuple[Use, ...] = ()
+    # For each objective with `distinct`, by key, the targets and the rounds that it has seen.
+    covered: frozenset[tuple[str, Target | int]] = frozenset()
+    routes: frozenset[Route] = frozenset()
+    # Since sequences last started afresh. Only the screens ask.
+    deeds: tuple[Deed, ...] = ()
+
+    @property
+    def points(self) -> int:
+        return sum(objective.points for objective in self.scored)
+
+    def times_left(self, objective: Objective) -> int:
+        return objective.times - sum(scored is objective for scored in self.scored)
+
+
+def fits(condition: Condition, deed: Deed) -> bool:
+    return (
+        (not condition.role or deed.role in condition.role)
+        and (not condition.flag or deed.flag in condition.flag)
+        and condition.covers(deed.round)
+    )
+
+
+def judge(mission: Mission, before: Progress, deed: Deed) -> Progress:
+    """The progress after a success. Raises Refusal if the mission forbids it."""
+    if mission.allow and not any(fits(condition, deed) for condition in mission.allow):
+        raise Refusal("not-powered", wording.not_powered(mission, deed.target, deed.round))
+    uses = _uses(mission, before, deed)
+    fitting = [objective for objective in mission.objectives if fits(objective.when, deed)]
+    covered = before.covered.union(
+        (objective.key, seen)
+        for objective in fitting
+        if objective.distinct
+        for seen in (deed.target, deed.round)
+    )
+    walked = _walked(mission, before, deed)
+    complete = {route for route in walked if len(route.targets) == len(route.sequence)}
+    scored: list[Objective] = []
+    for objective in fitting:
+        if (
+            before.times_left(objective)
+            and _covers_enough(objective, covered)
+            and (not objective.sequence or any(_is_for(objective, route) for route in complete))
+            and (not objective.with_ or any(earlier.key in objective.with_ for earlier in scored))
+        ):
+            scored.append(objective)
+    if any(objective.clears for objective in scored):
+        return Progress((*before.scored, *scored), uses, covered)
+    routes = before.routes | (walked - complete)
+    return Progress((*before.scored, *scored), uses, covered, routes, (*before.deeds, deed))
+
+
+def still_counting(mission: Mission, progress: Progress) -> frozenset[tuple[str, Target | int]]:
+    """What the objectives that are still open have seen, of the kinds that they count."""
+    wanted = {
+        each.key: each.distinct for each in mission.objectives if each.distinct and progress.times_left(each)
+    }
+    return frozenset(
+        (key, seen)
+        for key, seen in progress.covered
+        if key in wanted and (wanted[key].round if isinstance(seen, int) else wanted[key].target) > 1
+    )
+
+
+def _uses(mission: Mission, before: Progress, deed: Deed) -> tuple[Use, ...]:
+    uses = [
+        Use(number, deed.target if "target" in limit.per else "", deed.round if "round" in limit.per else 0)
+        for number, limit in enumerate(mission.limit)
+    ]
+    for use in sorted(uses, key=lambda use: not use.target):
+        if before.uses.count(use) >= (limit := mission.limit[use.limit]).max:
+            code = "already-activated" if use.target else "round-limit"
+            raise Refusal(code, wording.past_limit(limit, deed.target))
+    return (*before.uses, *uses)
+
+
+def _walked(mission: Mission, before: Progress, deed: Deed) -> set[Route]:
+    """Every route that this success begins or takes a step further."""
+    walked = set()
+    for sequence, one_trooper in mission.sequences:
+        if deed.trooper or not one_trooper:
+            start = Route(sequence, deed.trooper if one_trooper else "", ())
+            for route in (start, *(route for route in before.routes if route[:2] == start[:2])):
+                if sequence[len(route.targets)] is deed.role and deed.target not in route.targets:
+                    walked.add(Route(sequence, route.trooper, (*route.targets, deed.target)))
+    return walked
+
+
+def _is_for(objective: Objective, route: Route) -> bool:
+    return route.sequence == objective.sequence and bool(route.trooper) == objective.same_trooper
+
+
+def _covers_enough(objective: Objective, covered: frozenset[tuple[str, Target | int]]) -> bool:
+    if objective.distinct is None:
+        return True
+    seen = [value for key, value in covered if key == objective.key]
+    rounds = sum(isinstance(value, int) for value in seen)
+    return rounds >= objective.distinct.round and len(seen) - rounds >= objective.distinct.target

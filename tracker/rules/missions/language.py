@@ -1,0 +1,159 @@
+"""The language in which missions are stated. docs/missions.md describes it."""
+
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from tracker.rules.declared import Flag, Line, Model, Problem, Whole, between, characters, listed, one_of
+from tracker.rules.names import MAX_NAME_LENGTH
+from tracker.rules.table import Marker, Role
+from tracker.rules.text import _
+
+USUAL_ROUNDS = 3
+MAX_ROUNDS = 6
+MAX_OBJECTIVES = 20
+MAX_ATTRIBUTE = 20
+
+_ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+
+Round = Annotated[Whole, between(1, MAX_ROUNDS)]
+AnyRole = Annotated[Role, one_of(Role)]
+Name = Annotated[Line, characters(MAX_NAME_LENGTH)]
+Sentence = Annotated[Line, characters(500)]
+Mod = Annotated[Whole, between(-12, 12)]
+
+
+class Kind(StrEnum):
+    PRIMARY = "primary"
+    SECONDARY = "secondary"
+
+
+class Clause(Model):
+    # A misspelt key would otherwise change the scoring in silence.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Condition(Clause):
+    """What it leaves out may be anything."""
+
+    role: Annotated[tuple[AnyRole, ...], listed(len(Role), 1), _ONE_OR_MORE] = ()
+    round: Annotated[tuple[Round, ...], listed(MAX_ROUNDS, 1), _ONE_OR_MORE] = ()
+    flag: Annotated[tuple[Flag, ...], listed(2, 1), _ONE_OR_MORE] = ()
+
+    def covers(self, round: int) -> bool:
+        return not self.round or round in self.round
+
+
+class Limit(Clause):
+    max: Annotated[Whole, between(1, 30)]
+    per: Annotated[tuple[Annotated[str, one_of(("target", "round"))], ...], listed(2)] = ()
+
+
+class Distinct(Clause):
+    target: Annotated[Whole, between(1, len(Marker))] = 1
+    round: Round = 1
+
+
+class Objective(Clause):
+    key: Name
+    label: Sentence
+    points: Annotated[Whole, between(1, 20)]
+    times: Annotated[Whole, between(1, 30)] = 1
+    when: Condition = Field(default_factory=Condition)
+    distinct: Distinct | None = None
+    sequence: Annotated[tuple[AnyRole, ...], listed(4, 2)] = ()
+    same_trooper: Flag = False
+    with_: Annotated[tuple[Name, ...], listed(MAX_OBJECTIVES)] = Field((), alias="with")
+    clears: Flag = False
+    # The hint for a round in which this sequence can score no more.
+    done: Sentence | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+class Roll(Clause):
+    attribute: Name = "WIP"
+    # The Civilian's value, where the game's settings have none or the mission overrules them.
+    civilian: Annotated[Whole, between(0, MAX_ATTRIBUTE)] | None = None
+    rule: Sentence | None = None
+    # For a trooper who was deployed outside their zone.
+    outside_zone_mod: Mod = 0
+    # What may help an ordinary attempt: a MOD's source and usual sizes, and the dice that a Specialist rolls.
+    mod_from: Name | None = None
+    usual_mods: Annotated[tuple[Mod, ...], listed(4)] = ()
+    specialist_dice: Annotated[Whole, between(1, 6)] = 1
+    # The Special is always one die with no help. It takes this MOD, or a trooper no better than the Civilian.
+    special_mod: Mod = 0
+    special_needs_underdog: Flag = False
+
+
+class Ruling(Clause):
+    rule: Sentence
+    why: Sentence
+
+
+class Mission(Clause):
+    format: Annotated[str, one_of(("mib-mission",))]
+    version: Annotated[Whole, between(1, 1)]
+    kind: Annotated[Kind, one_of(Kind)]
+    slug: Annotated[Line, characters(40)]
+    name: Name
+    rounds: Round = USUAL_ROUNDS
+    max_points: Annotated[Whole, between(1, 50)] | None = None
+    flag: Sentence | None = None
+    roll: Roll = Field(default_factory=Roll)
+    allow: Annotated[tuple[Condition, ...], listed(20)] = ()
+    limit: Annotated[tuple[Limit, ...], listed(4)] = ()
+    objectives: Annotated[tuple[Objective, ...], listed(MAX_OBJECTIVES, 1)] = Field(alias="score")
+
+    # The rest is for the screens, and changes no score.
+    order: Whole = 100
+    summary: Sentence | None = None
+    flag_name: Name | None = None
+    flag_phrase: Name | None = None
+    flag_rule: Sentence | None = None
+    notes_slowpokes: Flag = False
+    notes: Annotated[tuple[Sentence, ...], listed(20)] = ()
+    rulings: Annotated[tuple[Ruling, ...], listed(20)] = Field((), alias="ruling")
+
+    def __hash__(self) -> int:
+        return hash(self.slug)
+
+    @cached_property
+    def most_points(self) -> int:
+        """No score can pass it. It may be out of reach."""
+        return self.max_points or sum(objective.points * objective.times for objective in self.objectives)
+
+    @cached_property
+    def sequences(self) -> tuple[tuple[tuple[Role, ...], bool], ...]:
+        """Each different sequence, with whether one trooper must walk it."""
+        walked = (objective for objective in self.objectives if objective.sequence)
+        return tuple(dict.fromkeys((each.sequence, each.same_trooper) for each in walked))
+
+    @cached_property
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+    def capped(self, points: int) -> int:
+        return max(0, min(points, self.max_points or points))
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        earlier: set[str] = set()
+        for objective in self.objectives:
+            if objective.key in earlier:
+                raise Problem(_("two objectives have the key “%(key)s”", key=objective.key))
+            if not earlier.issuperset(objective.with_):
+                raise Problem(_("“with” in “%(key)s” must name earlier objectives", key=objective.key))
+            if objective.same_trooper and not objective.sequence:
+                raise Problem(_("“same_trooper” in “%(key)s” needs a sequence", key=objective.key))
+            earlier.add(objective.key)
+        conditions = (*self.allow, *(objective.when for objective in self.objectives))
+        if not self.flag and any(condition.flag for condition in conditions):
+            raise Problem(_("a condition names the flag, so “flag” must ask its question"))
+        if self.kind is Kind.SECONDARY and (self.sequences or any(each.role for each in conditions)):
+            raise Problem(_("Civilians have no roles, so a Secondary can name none"))
+        return self

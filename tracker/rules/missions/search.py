@@ -1,0 +1,132 @@
+"""The most that a player can still score in one mission, found by trying successes against its rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from tracker.rules.missions.guidance import attempt
+from tracker.rules.missions.interpreter import Deed, Progress, still_counting
+from tracker.rules.missions.language import Kind, Mission, Objective
+from tracker.rules.table import Civilian, Marker, Zone, role_of
+
+Objectives = tuple[Objective, ...]
+Rounds = tuple[int, ...]
+
+# A permissive mission has far more positions than a page can wait for.
+_MOST_ATTEMPTS = 4000
+_LONGEST_PLAY = 100
+
+
+class Best(NamedTuple):
+    """An objective is listed once for each time it scores. If not `exact`, it is an upper bound."""
+
+    objectives: Objectives = ()
+    exact: bool = True
+
+
+def best_play(mission: Mission, progress: Progress, zone: Zone, rounds: Rounds) -> Best:
+    """With one turn in each of `rounds`."""
+    return _best_play(mission, _essentials(mission, progress, rounds[0]), zone, rounds)
+
+
+def points_of(objectives: Objectives) -> int:
+    return sum(objective.points for objective in objectives)
+
+
+@lru_cache(maxsize=4096)
+def _best_play(mission: Mission, progress: Progress, zone: Zone, rounds: Rounds) -> Best:
+    try:
+        found = _Search(mission, zone).best(progress, rounds, 0)
+    except _TooLong:
+        return Best(_on_offer(mission, progress, rounds), exact=False)
+    return Best(tuple(sorted(found, key=mission.objectives.index)))
+
+
+class _TooLong(Exception):
+    pass
+
+
+@dataclass(slots=True)
+class _Search:
+    mission: Mission
+    zone: Zone
+    known: dict[tuple[Progress, Rounds], Objectives] = field(default_factory=dict)
+    attempts: int = 0
+
+    def best(self, progress: Progress, rounds: Rounds, depth: int) -> Objectives:
+        if (progress, rounds) not in self.known:
+            room = self.mission.most_points - progress.points
+            ceiling = min(room, points_of(_on_offer(self.mission, progress, rounds)))
+            best: Objectives = ()
+            for gained, after, left in self._moves(progress, rounds, depth):
+                if points_of(best) >= ceiling:
+                    break
+                best = max(best, gained + self.best(after, left, depth + 1), key=points_of)
+            self.known[progress, rounds] = best
+        return self.known[progress, rounds]
+
+    def _moves(
+        self, progress: Progress, rounds: Rounds, depth: int
+    ) -> Iterator[tuple[Objectives, Progress, Rounds]]:
+        """Each success that changes something, and last the end of the turn."""
+        mission, round = self.mission, rounds[0]
+        for deed in self._deeds(progress, round):
+            self.attempts += 1
+            if self.attempts > _MOST_ATTEMPTS or depth > _LONGEST_PLAY:
+                raise _TooLong
+            if (after := attempt(mission, progress, deed)) is None:
+                continue
+            gained, after = after.scored[len(progress.scored) :], _essentials(mission, after, round)
+            if gained or (after.covered, after.routes) != (progress.covered, progress.routes):
+                yield gained, after, rounds
+        if rounds[1:]:
+            yield (), _essentials(mission, progress, rounds[1]), rounds[1:]
+
+    def _deeds(self, progress: Progress, round: int) -> Iterator[Deed]:
+        mission = self.mission
+        troopers = [""]
+        if _routes_by_one_trooper(mission, progress):
+            troopers = [*(sorted({route.trooper for route in progress.routes} - {""}) or ["0"]), ""]
+        flags = (True, False) if mission.flag else (False,)
+        if mission.kind is Kind.SECONDARY:
+            return (Deed(civilian, None, round, "", flag) for civilian, flag in product(Civilian, flags))
+        return (
+            Deed(marker, role_of(self.zone, marker), round, trooper, flag)
+            for trooper, marker, flag in product(troopers, Marker, flags)
+        )
+
+
+def _routes_by_one_trooper(mission: Mission, progress: Progress) -> bool:
+    return any(each.same_trooper and progress.times_left(each) for each in mission.objectives)
+
+
+def _on_offer(mission: Mission, progress: Progress, rounds: Rounds) -> Objectives:
+    """Every objective that is not used up and whose rounds have not passed."""
+    offered: list[Objective] = []
+    for objective in mission.objectives:
+        partnered = not objective.with_ or any(earlier.key in objective.with_ for earlier in offered)
+        if partnered and any(objective.when.covers(round) for round in rounds):
+            offered += [objective] * progress.times_left(objective)
+    return tuple(offered)
+
+
+def _essentials(mission: Mission, progress: Progress, round: int) -> Progress:
+    """Without what can no longer matter, so that equal positions are searched once, across games too.
+
+    Troopers are numbered, and of those who have walked the same routes only one is kept.
+    """
+    routes = {route for route in progress.routes if not route.trooper}
+    if len(routes) < len(progress.routes) and _routes_by_one_trooper(mission, progress):
+        walkers = {
+            tuple(sorted(route._replace(trooper="") for route in progress.routes if route.trooper == trooper))
+            for trooper in {route.trooper for route in progress.routes} - {""}
+        }
+        routes.update(r._replace(trooper=str(n)) for n, own in enumerate(sorted(walkers)) for r in own)
+    return Progress(
+        tuple(sorted(progress.scored, key=lambda objective: objective.key)),
+        tuple(sorted(use for use in progress.uses if use.round in (0, round))),
+        still_counting(mission, progress),
+        frozenset(routes),
+    )
