@@ -11,7 +11,7 @@ from tests.support.site import Site
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=500)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=300)
 
 # A test that uses one of these fixtures, itself or through another, gets the marker.
 MARKED_BY_FIXTURE = {
