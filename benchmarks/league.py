@@ -1,4 +1,4 @@
-"""Seating, standings and exports. Run it alone with `python -m benchmarks.league`."""
+"""Seating, standings, exports and imports. Run it alone with `python -m benchmarks.league`."""
 
 import datetime
 import os
@@ -11,6 +11,7 @@ from django import db
 
 from mib.site import open_site
 from tracker.rules.league.season import Entrant, Line, Outcome, Season
+from tracker.rules.league.standings import compute_standings
 from tracker.rules.ranking import Finish
 from tracker.rules.seating.designs import design
 from tracker.rules.seating.history import History
@@ -104,6 +105,36 @@ def pages():
         print(f"| {label} | {few:.0f} ms | {many:.0f} ms | {many / few:.1f}× | {counted} |", flush=True)
 
 
+def imports():
+    from tracker.formats.sheets.reading import Reading
+    from tracker.formats.standings_files import results_csv
+    from tracker.leagues.services.importing.applying import bring_in, read_sheet
+    from tracker.leagues.services.importing.plan import make_plan
+    from tracker.leagues.services.reading import Roster
+    from tracker.leagues.services.seasons import create_league
+
+    def preview(league, content):
+        return make_plan(Roster(league), read_sheet(league, content, Reading()), {})
+
+    def sheets(games):
+        same = results_csv(compute_standings(season_of(games)))
+        # Nothing is then recognised, so every kind of likeness is looked for.
+        return same, same.replace(b"Player", b"Member")
+
+    small, large = SEASON_GAMES
+    leagues, seconds = [create_league(None, name=f"Importing {games}") for games in SEASON_GAMES], []
+    for league, (same, other) in zip(leagues, map(sheets, SEASON_GAMES), strict=True):
+        first = timed(partial(bring_in, league, same, None))[0]
+        again = (
+            min(timed(partial(preview, league, sheet))[0] for _run in range(3)) for sheet in (same, other)
+        )
+        seconds.append((first, *again))
+    print(f"| Importing | {small} games | {large:,} games | Growth |\n" + "|---" * 4 + "|")
+    labels = ("Read and store a season", "Preview it again", "Preview as many other games")
+    for label, few, many in zip(labels, *seconds, strict=True):
+        print(f"| {label} | {1000 * few:.0f} ms | {1000 * many:.0f} ms | {many / few:.1f}× |", flush=True)
+
+
 def main():
     seating()
     print()
@@ -113,6 +144,8 @@ def main():
     with tempfile.TemporaryDirectory(prefix="mib-bench-") as folder:
         open_site(folder)
         pages()
+        print()
+        imports()
         db.connection.close()
 
 

@@ -16,7 +16,6 @@ from tracker.formats.sheets.reading import Reading
 from tracker.leagues.services import nights, people, results
 from tracker.leagues.services.importing.applying import bring_in, read_sheet
 from tracker.leagues.services.importing.plan import make_plan
-from tracker.leagues.services.importing.stored import origins_of
 from tracker.models import MatchResult
 
 HEADER = "round,date,table,player,op,vp\n"
@@ -175,6 +174,32 @@ def test_how_a_second_sheet_meets_the_first(club, first, second, expected):
     assert steps(club, second) == expected
 
 
+def test_a_name_fixed_throughout_corrects_its_bye_too(empty):
+    season = (
+        game(1, names=("Ana", "Bne", "Cleo")) + game(2, red=3, names=("Ana", "Dev", "Cleo")) + "2,,bye,Bne\n"
+    )
+    take(empty, season)
+    take(empty, season.replace("Bne", "Ben"))
+    assert empty.points() == {"Ana": 11, "Ben": 8, "Dev": 7, "Cleo": 2}
+    assert "Bne" not in names(empty)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(game(1), game(1, names=("Red", "Teal", "Gold"))), (game(1, "2062-03-04"), game(1, "2026-03-04"))],
+)
+def test_a_round_is_corrected_though_its_night_got_another_number(club, first, second):
+    club.start(NAMES[6:9])
+    club.finish()
+    take(club, first)
+    assert (club.night.number, steps(club, second)) == (2, "correct")
+
+
+def test_a_game_that_the_sheet_has_dropped_is_named(club):
+    take(club, game(1) + game(1, names=NAMES[3:6], table=2))
+    assert "Night 1, table 2 is not in this sheet" in preview(club, game(1))
+
+
 def test_a_result_from_the_table_is_not_overwritten_unasked(club):
     club.start(3)
     club.finish()
@@ -199,8 +224,7 @@ def test_nothing_comes_twice_after_renaming_or_voiding(club):
 
 def test_a_sheet_that_the_first_release_imported_is_known_again(club):
     take(club, game(1))
-    [origin] = origins_of(read_sheet(club.league, content_of(game(1)), Reading()).season.outcomes)
-    assert origin == "bb1d29dbc8d8b2a71a376ad71f97a2ca53ce2feb564e0755e56e1f965c5fa5ec"
+    origin = "bb1d29dbc8d8b2a71a376ad71f97a2ca53ce2feb564e0755e56e1f965c5fa5ec"
     MatchResult.objects.update(origin="")
     club.league.matches.update(origin=origin, sheet_import=None)
     club.league.members.filter(name="Red").update(name="Crimson")
@@ -318,7 +342,7 @@ def test_a_change_that_does_not_touch_the_import_does_not_stop_it(club):
 
 def test_a_name_like_another_is_asked_about_once(club):
     page = preview(club, game(1, names=("Red", "Bleu", "Gold")))
-    assert "Who is this? Bleu The same as Blue A new player" in page
+    assert "Who is this? Bleu Blue A new player" in page
     answer(page, "name", club.id("Blue")).press("Import 1 game")
     take(club, game(1, names=("Red", "Bleu", "Gold")) + game(2, red=3, names=("Red", "Bleu", "Gold")))
     assert (club.points()["Blue"], club.roster.find("Bleu")) == (11, None)
@@ -326,7 +350,7 @@ def test_a_name_like_another_is_asked_about_once(club):
 
 def test_two_spellings_in_one_file_can_be_joined(empty):
     page = preview(empty, "apostrophe.csv")
-    assert "Jose The same as José" in page
+    assert "Who is this? Jose José" in page
     [value, _new] = page.response.context["plan"].doubtful_names[0].options
     answer(page, "name", value).press("Import 2 games")
     assert empty.points() == {"Pat O'Hara": 14, "José": 8, "Cleo": 2}

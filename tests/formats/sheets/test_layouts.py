@@ -132,6 +132,7 @@ REFUSED = {
     "“Night 1”. Row 2: This game is in the tab “All” too": workbook(
         All=PLAIN, Night_1="table,player,op,vp\n" + led("1", FIRST)
     ),
+    "formula in C5 was never calculated": workbook(A=PLAIN.replace("2,1,Ana,1,10", "=X1,=X2,=X3,=X4")),
     "Tab “B”. Row 2, column “op”": workbook(A=PLAIN, B=HEADER + led("3,1", FIRST.replace("9", "19"))),
 }
 

@@ -91,6 +91,7 @@ def read_entries(layout: Layout, reading: Reading) -> list[Entry]:
                 entry.fault(next(iter(shared)), _("The game is missing."), reading)
             elif values[Column.PLAYER] or entry.has_points:
                 entries.append(entry)
+    _check_unseen(layout, reading)
     for column in above.filled:
         message = _("Empty cells in “%(name)s” took the value above them.", name=layout.name(shared[column]))
         reading.note(reading.within(layout, message), routine=True)
@@ -244,3 +245,12 @@ def _check_calculated(entry: Entry, reading: Reading) -> None:
     for position in sorted(entry.layout.tab.uncalculated[entry.row.number] & needed.keys()):
         if not (needed[position] is Column.OBJECTIVE_POINTS and entry.text(Column.PRIMARY)):
             entry.fault(needed[position], never_calculated(entry.row, position), reading)
+
+
+def _check_unseen(layout: Layout, reading: Reading) -> None:
+    """A row of nothing but such formulas looks empty."""
+    names = {*layout.positions(Column.PLAYER), *layout.positions(Column.SCORES)}
+    blanks = layout.tab.uncalculated
+    for number in blanks.keys() - {row.number for row in layout.tab.rows}:
+        for position in blanks[number] & names if number > layout.header.number else ():
+            reading.fault(layout, Row(number, []), position, never_calculated(Row(number, []), position))

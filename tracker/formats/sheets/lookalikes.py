@@ -12,7 +12,7 @@ _SHORTEST_WITH_A_SLIP = 4
 
 def bare_name(name: str) -> str:
     """Without case, accents, spaces or punctuation."""
-    return re.sub(r"[ .,'_-]", "", search_key(name))
+    return re.sub(r"[ .,'_*-]", "", search_key(name))
 
 
 class Lookalikes:

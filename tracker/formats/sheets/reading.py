@@ -70,6 +70,14 @@ class Reading:
             listed.append(Refusal("invalid-sheet", _("More rows with faults: %(count)d.", count=more)))
         return listed
 
+    @property
+    def headings_found(self) -> list[Text]:
+        distinct = {layout.key: layout for layout in self.used if layout.header.cells}
+        return [
+            self.within(layout, _("Headings found: %(headings)s.", headings=quoted(layout.header.filled)))
+            for layout in distinct.values()
+        ]
+
     def start_again(self, choices: Choices) -> None:
         self.choices = choices
         for account in (self._notes, self._passed, self._faults, self.full_names):
@@ -110,12 +118,7 @@ class Reading:
     def check(self) -> None:
         """Raise every fault so far as one refusal, a line each, with the headings that were found."""
         if faults := self.faults:
-            lines = [str(fault) for fault in faults]
-            for layout in {
-                layout.key: layout for layout in reversed(self.used) if layout.header.cells
-            }.values():
-                found = _("Headings found: %(headings)s.", headings=quoted(layout.header.filled))
-                lines.append(str(self.within(layout, found)))
+            lines = map(str, [*faults, *self.headings_found])
             raise Refusal(faults[0].code, Text.verbatim("\n".join(lines)), field="file")
 
     def note_unused(self) -> None:

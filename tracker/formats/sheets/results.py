@@ -184,6 +184,8 @@ def _check_copies(games: list[Game], outcomes: list[Outcome], reading: Reading) 
 
 def _note_doubts(season: Season, reading: Reading, today: datetime.date) -> None:
     """What can be right, and is counted, but is more often a slip."""
+    if not season.outcomes:
+        reading.note(_("The sheet holds no results."))
     counts = Counter(
         (outcome.round, outcome.date, line.entrant)
         for outcome in season.outcomes

@@ -18,6 +18,10 @@ LIST_MARK = re.compile(r"(?:#?\d{1,3}(?:[.)](?!\d)|\s*[-–:](?!\S))|[-–—*+]
 
 # Short files in other encodings cannot be told apart, so those are for the user to name.
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_UNUSUAL = _(
+    "This is not a CSV or XLSX file in UTF-8, UTF-16 or Windows-1252. "
+    "If it is text in another encoding, choose that encoding."
+)
 _END = "\0"
 _LONGEST_LIST_LINE = 120
 _SCORE_LINE = re.compile(
@@ -32,7 +36,7 @@ def decode(content: bytes, reading: Reading) -> str:
         # A list of names looks messier than prose, hence the threshold.
         found = charset_normalizer.from_bytes(content, threshold=0.5, cp_isolation=_USUAL_ENCODINGS).best()
         if found is None:
-            raise _unreadable()
+            raise Refusal("encoding", _UNUSUAL, field="file")
         text = str(found)
         if found.encoding not in ("utf_8", "ascii") and not found.bom and not text.isascii():
             name = found.encoding.replace("cp", "Windows-").replace("utf_", "UTF_").replace("_", "-")
@@ -40,7 +44,8 @@ def decode(content: bytes, reading: Reading) -> str:
             reading.note(message, code="encoding")
     text = text.removeprefix("\ufeff").rstrip("\0\x1a")
     if "\0" in text:
-        raise _unreadable()
+        message = _("This is not a CSV or XLSX file, or it needs another encoding: it holds NUL characters.")
+        raise Refusal("encoding", message, field="file")
     # Text copied from a chat can come in a code fence.
     return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
 
@@ -89,14 +94,6 @@ def _decode_as(content: bytes, encoding: str) -> str:
     except (LookupError, ValueError):
         message = _("“%(name)s” is not the name of an encoding.", name=shortened(encoding))
     raise Refusal("encoding", message, field="file")
-
-
-def _unreadable() -> Refusal:
-    message = _(
-        "This is not a CSV or XLSX file in UTF-8, UTF-16 or Windows-1252. "
-        "If it is text in another encoding, choose that encoding."
-    )
-    return Refusal("encoding", message, field="file")
 
 
 def _delimited(text: str, delimiter: str) -> Iterator[list[str]]:

@@ -7,12 +7,19 @@ from typing import Any
 from django.utils.translation import gettext, ngettext
 
 from tracker.formats.sheets.grid import shortened
+from tracker.formats.sheets.reading import MOST_LISTED
 from tracker.formats.standings_files import Entry, entries
 from tracker.leagues.screens.cards import differences
 from tracker.leagues.services.history import Kind
-from tracker.leagues.services.importing.games import SheetGame, Step
+from tracker.leagues.services.importing.games import (
+    LEAVE_OUT,
+    NEW_NIGHT,
+    NO_NIGHT,
+    SheetGame,
+    SheetRound,
+    Step,
+)
 from tracker.leagues.services.importing.names import Name
-from tracker.leagues.services.importing.nights import LEAVE_OUT, NEW_NIGHT, NO_NIGHT, SheetRound
 from tracker.leagues.services.importing.plan import Plan
 from tracker.leagues.services.wording import date_text, match_title, title_of, value_text
 from tracker.models import League, LeagueChange, Night
@@ -149,6 +156,15 @@ class PlanView:
         return [
             line % {"name": person.name, "round": RoundView(each).title} for person, each in self.plan.twice
         ]
+
+    @property
+    def missing(self) -> list[str]:
+        line = gettext("%(game)s is not in this sheet. It still counts.")
+        return [line % {"game": title_of(outcome)} for outcome in self.plan.missing[:MOST_LISTED]]
+
+    @property
+    def has_questions(self) -> bool:
+        return bool(self.doubtful_names or self.doubtful_games or self.plan.twice)
 
     @cached_property
     def rounds(self) -> list[RoundView]:

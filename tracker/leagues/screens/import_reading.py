@@ -67,6 +67,10 @@ class ReadingView:
         return Refusal("invalid-sheet", _("This cannot be imported as it was read.")) if self.faults else None
 
     @property
+    def headings(self) -> list[Text]:
+        return self.reading.headings_found
+
+    @property
     def can_be_mended(self) -> bool:
         """Whether another choice could make the file readable."""
         return bool(self.reading.layouts) or self.asks_encoding

@@ -14,13 +14,12 @@ from tracker.leagues.services.editing import editing, local_date
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.import_log import recording_import
 from tracker.leagues.services.importing.answers import Answers
-from tracker.leagues.services.importing.games import SheetGame, Step, players
-from tracker.leagues.services.importing.nights import NEW_NIGHT, SheetRound
+from tracker.leagues.services.importing.games import NEW_NIGHT, SheetGame, SheetRound, Step, players
 from tracker.leagues.services.importing.plan import Plan, Sheet, make_plan
 from tracker.leagues.services.importing.stored import StoredGame
 from tracker.leagues.services.reading import Roster, Status
 from tracker.leagues.services.results import add_version, stored_line
-from tracker.leagues.services.roster import enrol
+from tracker.leagues.services.roster import MAX_MEMBERS, enrol
 from tracker.models import League, Match, MatchLine, MatchResult, Member, Night, Organiser, SheetImport
 from tracker.rules.league.season import Line, Outcome, Season
 from tracker.rules.text import Refusal, _
@@ -33,6 +32,8 @@ def read_sheet(
         season = Season(tuple(read_roster(content, reading)), ())
     else:
         season = read_results(content, reading, local_date(league))
+    if len(season.entrants) > MAX_MEMBERS:
+        raise Refusal("roster-full", _("A league can have at most 1,000 players."))
     return Sheet(season, is_roster, name, reading.full_names)
 
 

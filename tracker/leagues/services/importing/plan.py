@@ -1,25 +1,21 @@
 """All that an import would do, worked out without changing anything."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tracker.leagues.services.importing.answers import Answers, digest
-from tracker.leagues.services.importing.games import SheetGame, Step, by_origin, players, recognise
+from tracker.leagues.services.importing.games import SheetGame, SheetRound, Step
 from tracker.leagues.services.importing.names import Name, identify_names
-from tracker.leagues.services.importing.nights import (
-    NEW_NIGHT,
-    SheetRound,
-    place_rounds,
-    tables_without_result,
-)
-from tracker.leagues.services.importing.stored import StoredGame, origins_of, stored_games
+from tracker.leagues.services.importing.nights import place_rounds
+from tracker.leagues.services.importing.places import scoring_twice, tables_without_result
+from tracker.leagues.services.importing.recognising import recognise
+from tracker.leagues.services.importing.stored import StoredGame, by_origin, origins_of, stored_games
 from tracker.leagues.services.reading import Roster, adjustments_of
 from tracker.leagues.services.roster import check_room, refuse_repeated
-from tracker.leagues.services.tables import Table
 from tracker.rules.league.points import parse_scale
-from tracker.rules.league.season import Entrant, Season
+from tracker.rules.league.season import Entrant, Outcome, Season
 from tracker.rules.league.standings import Standings, compute_standings
 
 
@@ -53,6 +49,14 @@ class Plan:
     @cached_property
     def counts(self) -> Counter[Step]:
         return Counter(game.step for game in self.games)
+
+    @property
+    def missing(self) -> list[Outcome]:
+        """Imported games that the sheet has dropped, or changed past knowing, from nights that it repeats."""
+        held = {stored for each in self.rounds for _game, stored in each.held}
+        nights = {stored.night_id for stored in held if stored.is_from_sheet} - {None}
+        gone = (game for game in self.stored if game.night_id in nights and game not in held)
+        return [game.outcome for game in gone if game.is_from_sheet and game.current.counts]
 
     @property
     def does_anything(self) -> bool:
@@ -92,51 +96,21 @@ class Plan:
 
 
 def make_plan(roster: Roster, sheet: Sheet, answers: Answers) -> Plan:
-    read = sheet.season.outcomes
-    stored, waiting = (stored_games(roster), tables_without_result(roster)) if read else ([], [])
-    origins = list(origins_of(read))
-    imported = by_origin(origins, stored)
-    earlier = (
-        (outcome, imported[origin][1].outcome)
-        for outcome, origin in zip(read, origins, strict=True)
-        if origin in imported
-    )
-    names = identify_names(roster, sheet.season, sheet.full_names, earlier, answers)
-    games = [
-        SheetGame(
-            replace(
-                outcome,
-                lines=tuple(replace(line, entrant=names[line.entrant].person) for line in outcome.lines),
-            ),
-            origin,
-        )
-        for outcome, origin in zip(read, origins, strict=True)
+    outcomes = sheet.season.outcomes
+    stored, waiting = (stored_games(roster), tables_without_result(roster)) if outcomes else ([], [])
+    read = dict(zip(origins_of(outcomes), outcomes, strict=True))
+    imported = [
+        (read[origin], version.outcome) for origin, (_game, version) in by_origin(read, stored).items()
     ]
+    names = identify_names(roster, sheet.season, sheet.full_names, imported, answers)
+    games = [SheetGame(_with_people(outcome, names), origin) for origin, outcome in read.items()]
     recognise(games, stored, answers)
-    rounds = place_rounds(roster, games, stored, waiting, answers)
-    return Plan(roster, sheet, list(names.values()), rounds, games, stored, _twice(rounds, stored, waiting))
+    rounds = place_rounds(games, list(roster.league.nights.all()), stored, waiting, answers)
+    return Plan(
+        roster, sheet, list(names.values()), rounds, games, stored, scoring_twice(rounds, stored, waiting)
+    )
 
 
-def _twice(
-    rounds: Sequence[SheetRound], stored: Sequence[StoredGame], waiting: Sequence[Table]
-) -> list[tuple[Entrant, SheetRound]]:
-    """A seat at a waiting table counts as a result. What the league has already is not asked about."""
-    places: Counter[tuple[object, Entrant]] = Counter()
-    for other in stored:
-        places.update((other.night_id, person) for person in players(other.outcome) if not other.current.void)
-    for table in waiting:
-        places.update((table.match.night_id, person) for person in table.people if table.pending)
-    before, where = places.copy(), {}
-    for each in rounds:
-        night: object = each.night.pk if each.night else each if each.answer == NEW_NIGHT else None
-        for game in (game for game in each.games if game.acts):
-            goes_to = night
-            if game.table and game.table.pending:
-                places.subtract((night, person) for person in game.table.people)
-            elif game.step is Step.CORRECT and game.stored:
-                places.subtract((game.stored.night_id, person) for person in players(game.stored.outcome))
-                goes_to = night if each.moves(game) else game.stored.night_id
-            for line in game.outcome.lines if goes_to else ():
-                places[goes_to, line.entrant] += 1
-                where[goes_to, line.entrant] = each
-    return [(place[1], each) for place, each in where.items() if places[place] > max(1, before[place])]
+def _with_people(outcome: Outcome, names: Mapping[Entrant, Name]) -> Outcome:
+    lines = (replace(line, entrant=names[line.entrant].person) for line in outcome.lines)
+    return replace(outcome, lines=tuple(lines))

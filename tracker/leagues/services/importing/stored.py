@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from tracker.formats.sheets.sections import round_number
 from tracker.leagues.services.importing.answers import digest
 from tracker.leagues.services.reading import ResultVersion, Roster, Status, versions
 from tracker.models import MatchResult
 from tracker.rules.league.season import Outcome
 from tracker.rules.names import name_key
 
-PLACE_LENGTH = 32
+# An origin is a digest of a game's place in its sheet, then one of its figures. The end of that gives way
+# to the number that the sheet gave its round, as "r003", since the league's night may get another.
+_PLACE, _ROWS, _WHOLE = 32, 60, 64
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +36,25 @@ class StoredGame:
     def outcome(self) -> Outcome:
         return self.current.outcome
 
+    @property
+    def is_from_sheet(self) -> bool:
+        return self.current.id in self.origins
+
+    @property
+    def round_numbers(self) -> set[int]:
+        """Its night's, and the one that its sheet gave."""
+        given = self.origins[max(self.origins)][_ROWS:] if self.origins else ""
+        numbers = (self.outcome.round, given[1:] if given.startswith("r") else "")
+        return {int(number) for number in numbers if number}
+
+    def time_agrees(self, outcome: Outcome) -> tuple[bool | None, bool | None]:
+        """Whether the dates agree, and the rounds. None where either game has none."""
+        date, number, numbers = self.outcome.date, round_number(outcome.round), self.round_numbers
+        return (
+            date == outcome.date if date and outcome.date else None,
+            number in numbers if number and numbers else None,
+        )
+
 
 def stored_games(roster: Roster) -> list[StoredGame]:
     """Those with a result that counts or may. A version that an undone import made is forgotten."""
@@ -48,7 +70,7 @@ def stored_games(roster: Roster) -> list[StoredGame]:
             origin, first_origin, night_id, import_id = about[version.id]
             game = games.setdefault(version.outcome.id, StoredGame(night_id, import_id))
             # Release 1.0.0 kept a sheet's digest on the match.
-            if len(origin := origin or ("" if game.versions else first_origin)) == 2 * PLACE_LENGTH:
+            if len(origin := origin or ("" if game.versions else first_origin)) == _WHOLE:
                 game.origins[version.id] = origin
             game.versions.append(version)
     return [game for game in games.values() if game.current.status != Status.REPLACED]
@@ -61,4 +83,23 @@ def origins_of(outcomes: Iterable[Outcome]) -> Iterator[str]:
         lines = sorted((name_key(line.entrant.name), line.finish.strength) for line in outcome.lines)
         place = repr((outcome.round, str(outcome.date), outcome.table, [name for name, _figures in lines]))
         seen[place] += 1
-        yield digest(place, seen[place], length=PLACE_LENGTH) + digest(lines, length=PLACE_LENGTH)
+        origin = digest(place, seen[place], length=_PLACE) + digest(lines, length=_WHOLE - _PLACE)
+        yield f"{origin[:_ROWS]}r{number:03}" if (number := round_number(outcome.round)) else origin
+
+
+def place_in(origin: str) -> str:
+    return origin[:_PLACE]
+
+
+def by_origin(
+    origins: Iterable[str], stored: Iterable[StoredGame]
+) -> dict[str, tuple[StoredGame, ResultVersion]]:
+    """The stored version that these very rows made: the current one, if several did."""
+    wanted, found = {origin[:_ROWS]: origin for origin in origins}, {}
+    # Last, so that they win: the games that count.
+    for game in sorted(stored, key=lambda game: game.current.counts):
+        for version in (game.current, *reversed(game.versions)):
+            if origin := wanted.get(game.origins.get(version.id, "")[:_ROWS]):
+                found[origin] = (game, version)
+                break
+    return found
