@@ -37,12 +37,12 @@ class Search:
         every_version: bool = False,
     ) -> list[tuple[SheetGame, StoredGame]]:
         def filed(game: StoredGame) -> Iterable[Hashable]:
-            date, numbers = game.outcome.date, [*game.round_numbers] or [None]
+            numbers = tuple(game.round_numbers) or (None,)
             return [
                 (shape, time)
                 for version in (game.versions if every_version else [game.current])
                 for shape in shapes(version.outcome)
-                for time in product((date, _ANY), (*numbers, _ANY))
+                for time in product((game.outcome.date, _ANY), (*numbers, _ANY))
             ]
 
         def sought(game: SheetGame) -> Iterable[Hashable]:
