@@ -226,7 +226,7 @@ def play_at_home(club, member):
     club.page.goto(f"{club.url}organise/")
     expect_notice(club.page, "looks like a game that the league already has")
     assert_accessible(club.page)
-    press(club.page, "Approve anyway")
+    press(club.page, "Approve")
     expect_notice(club.page, "Approved")
     club.games.append(game)
 

@@ -180,3 +180,10 @@ def test_a_second_plan_or_night_does_not_replace_the_first_in_silence(club):
     assert "have been planned since" in plans[1].press("Plan", rounds=3)
     nights[0].press("Make the tables", member=[club.id(name) for name in ("Red", "Blue", "Gold")])
     assert "had already been started" in nights[1].press("Make the tables", member=club.id("Jade"))
+
+
+def test_of_two_alike_that_wait_the_later_is_pointed_out(club):
+    game = rows(("Red", 3), ("Blue", 2), ("Gold", 1))
+    club.members_page().press("Send for approval", game)
+    club.members_page().press("Send for approval", game).press("Send anyway")
+    assert club.page("organise/").text.count("looks like a game that the league already has") == 1

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from tracker.formats.standings_files import mission_name
 from tracker.leagues.services.approvals import doubts_of_approving
 from tracker.leagues.services.questions import key_of
-from tracker.leagues.services.reading import ResultVersion, Roster, Status, counted_results, frozen_awards
+from tracker.leagues.services.reading import ResultVersion, Roster, Status, frozen_awards, live_results
 from tracker.leagues.services.tables import Table, tables_of
 from tracker.leagues.services.wording import NOTHING, match_title, title_of
 from tracker.models import League
@@ -90,14 +90,14 @@ def cards_of(roster: Roster, tables: Sequence[Table]) -> list[Card]:
 
 
 def reviews_of(roster: Roster) -> list[Review]:
-    counted = counted_results(roster)
+    live = live_results(roster)
     cards = cards_of(roster, tables_of(roster, results__status=Status.WAITING))
-    return [review_of(roster, card, counted) for card in cards]
+    return [review_of(roster, card, live) for card in cards]
 
 
-def review_of(roster: Roster, card: Card, counted: Sequence[ResultVersion] | None = None) -> Review:
+def review_of(roster: Roster, card: Card, live: Sequence[ResultVersion] | None = None) -> Review:
     table = card.table
-    doubts = doubts_of_approving(roster, table, counted_results(roster) if counted is None else counted)
+    doubts = doubts_of_approving(roster, table, live_results(roster) if live is None else live)
     correction = (
         differences(table.counted.outcome, table.waiting.outcome) if table.counted and table.waiting else []
     )

@@ -6,7 +6,7 @@ from tracker.leagues.services import history, results
 from tracker.leagues.services.editing import editing
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.questions import Accepted, ask
-from tracker.leagues.services.reading import ResultVersion, Roster, Status, counted_results
+from tracker.leagues.services.reading import ResultVersion, Roster, Status, live_results
 from tracker.leagues.services.roster import admit
 from tracker.leagues.services.tables import Table
 from tracker.models import Game, League, Match, MatchResult, MatchSeat, Organiser
@@ -14,24 +14,26 @@ from tracker.rules.league.season import Line
 from tracker.rules.text import Refusal, Text, _
 
 
-def doubts_of_approving(roster: Roster, table: Table, counted: Sequence[ResultVersion]) -> list[Text]:
-    lines = table.waiting.outcome.lines if table.waiting else ()
+def doubts_of_approving(roster: Roster, table: Table, live: Sequence[ResultVersion]) -> list[Text]:
+    """`live` are the league's results. Of two alike that wait, the later is the one in doubt."""
+    if table.waiting is None:
+        return []
+    lines = table.waiting.outcome.lines
+    others = [version for version in live if version.counts or version.id < table.waiting.id]
     as_admitted = [
         line
         if roster.members[line.entrant.id].listed
         else Line(roster.find(line.entrant.name) or line.entrant, line.finish)
         for line in lines
     ]
-    return results.doubts_of_counting(table, as_admitted, counted)
+    return results.doubts_of_counting(table, as_admitted, others)
 
 
 def approve(league: League, result_id: int, by: Organiser, *, accepted: Accepted = "") -> None:
     with editing(league):
         result = _result(league, result_id, Status.WAITING)
         roster, match = Roster(league), result.match
-        ask(
-            doubts_of_approving(roster, results.table_of(roster, match.pk), counted_results(roster)), accepted
-        )
+        ask(doubts_of_approving(roster, results.table_of(roster, match.pk), live_results(roster)), accepted)
         if previous := match.results.filter(status=Status.COUNTED).first():
             history.store(previous, {"status": Status.REPLACED})
         history.store(result, {"status": Status.COUNTED})

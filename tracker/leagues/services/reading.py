@@ -124,6 +124,11 @@ def counted_results(roster: Roster) -> list[ResultVersion]:
     return versions(roster, status=Status.COUNTED, match__void=False)
 
 
+def live_results(roster: Roster) -> list[ResultVersion]:
+    """Those that count, or may once approved."""
+    return versions(roster, status__in=(Status.COUNTED, Status.WAITING), match__void=False)
+
+
 def adjustments_of(roster: Roster) -> tuple[Adjustment, ...]:
     return tuple(
         Adjustment(roster.person(each.member_id), Fraction(each.points), each.reason, each.date, each.pk)

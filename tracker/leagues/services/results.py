@@ -8,7 +8,14 @@ from tracker.leagues.services import doubts, history
 from tracker.leagues.services.editing import editing, out_of_date
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.questions import Accepted, ask
-from tracker.leagues.services.reading import ResultVersion, Roster, Status, counted_results, versions
+from tracker.leagues.services.reading import (
+    ResultVersion,
+    Roster,
+    Status,
+    counted_results,
+    live_results,
+    versions,
+)
 from tracker.leagues.services.roster import admit, propose, refuse_repeated
 from tracker.leagues.services.tables import Table, tables_of
 from tracker.models import (
@@ -78,11 +85,10 @@ def enter(
             return earlier
         if not by and waiting_count(league) >= MAX_WAITING:
             raise Refusal("too-many", _("Too many results are waiting. Ask an organiser to go through them."))
-        others = versions(roster, status__in=(Status.COUNTED, Status.WAITING), match__void=False)
         ask(
             [
                 *doubts.strangers(roster, (line.entrant for line in outcome.lines)),
-                *doubts.repeats(outcome, others),
+                *doubts.repeats(outcome, live_results(roster)),
                 *doubts.awaited(roster, outcome),
                 *doubts.far_off(league, typed.date),
             ],
@@ -170,18 +176,16 @@ def record(
 
 
 def doubts_of_counting(
-    table: Table, lines: Sequence[Line], counted: Sequence[ResultVersion], *, restoring: bool = False
+    table: Table, lines: Sequence[Line], others: Sequence[ResultVersion], *, restoring: bool = False
 ) -> list[Text]:
-    """What to ask before `lines` become the result at `table`. `counted` are the league's results."""
+    """What to ask before `lines` become the result at `table`. `others` are the league's results."""
     match, counting = table.match, table.counted and table.counted.counts
     night = str(match.night.number) if match.night else ""
     joining = {line.entrant.id for line in lines} - {person.id for person in table.people if counting}
-    same_night = (
-        each for each in counted if night and each.outcome.round == night and each.outcome.id != match.pk
-    )
-    found = doubts.scored_in(same_night, joining)
+    elsewhere = (each for each in others if each.counts and each.outcome.id != match.pk)
+    found = doubts.scored_in((each for each in elsewhere if night and each.outcome.round == night), joining)
     if not (counting or match.bye):
-        found += doubts.repeats(Outcome(tuple(lines), round=night, date=match.date, id=match.pk), counted)
+        found += doubts.repeats(Outcome(tuple(lines), round=night, date=match.date, id=match.pk), others)
     if match.void and not restoring:
         found.append(_("This game was voided. It would count again."))
     return found
