@@ -45,7 +45,7 @@ class Page:
 
     def __init__(self, client, path=None, response=None):
         self.client, self.response = client, response or client.get(path, follow=True)
-        self.path, self.status = self.response.request["PATH_INFO"], self.response.status_code
+        self.path, self.status = self.response.wsgi_request.get_full_path(), self.response.status_code
         self.text = " ".join(html.unescape(re.sub(r"<[^>]*>", " ", self.response.text)).split())
 
     def __contains__(self, words):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.leagues.club import DAY, confirm, tap
-from tests.leagues.pages import rows, scores
+from tests.leagues.pages import Page, rows, scores
 
 SAVE = "Save result"
 
@@ -187,3 +187,47 @@ def test_of_two_alike_that_wait_the_later_is_pointed_out(club):
     club.members_page().press("Send for approval", game)
     club.members_page().press("Send for approval", game).press("Send anyway")
     assert club.page("organise/").text.count("looks like a game that the league already has") == 1
+
+
+def test_more_survivors_than_the_points_limit_are_asked_about(club):
+    [table] = club.start(3)
+    for page in (club.result_page(table), club.page("games/new/")):
+        asked = page.press(SAVE, rows(("Red", 3, 1200), ("Blue", 2, 300), ("Gold", 1, 0)))
+        assert "Red has 1200 surviving points, in a game of 300." in asked
+        assert "Blue has" not in asked
+    assert club.rows() == []
+
+
+def test_closing_the_league_voids_a_table_whose_only_result_it_rejects(club):
+    first, second = club.start(6)
+    club.on_paper(first)
+    tap(second.match.game, f"add-player?name={first.names[0]}")
+    confirm(second.match.game, 4, 3, 2, 1)
+    club.page("close/").press("Close the league")
+    assert [table.match.void for table in club.tables()] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("path", "button", "message"),
+    [
+        ("nights/1/", "Swap", "Swapped."),
+        ("nights/1/", "Find a seat", "Now together"),
+        ("organise/", "Approve", "Approved."),
+        ("roster/{red}/", "Apply", "Saved."),
+    ],
+)
+def test_a_double_tap_acts_once_and_gives_the_first_taps_message(club, path, button, message):
+    club.members_page().press("Send for approval", rows(("Plum", 3), ("Rose", 2), ("Sage", 1)))
+    swap = [table.people[0].id for table in club.start(6)]
+    page = club.page(path.format(red=club.id("Red")))
+    typed = {"swap": swap, "name": "Late", "points": 1, "reason": "Late"}
+    page.press(button, typed)
+    once = (club.seating(), club.rows())
+    assert message in page.press(button, typed)
+    assert (club.seating(), club.rows()) == once
+
+
+def test_a_double_tap_creates_one_league(club):
+    page = Page(club.client(), "/leagues/new/")
+    assert len({page.press("Create league", name="Autumn").path for _tap in range(2)}) == 1
+    assert club.by.leagues.count() == 2

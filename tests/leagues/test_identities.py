@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.factories import MemberFactory
+from tests.factories import MemberFactory, OrganiserFactory
 from tests.leagues.club import confirm, start_play, tap
-from tests.leagues.pages import rows, scores
+from tests.leagues.pages import Page, rows, scores
 
 SAVE = "Save result"
 
@@ -169,3 +169,15 @@ def test_both_spellings_in_one_game_stay_two_people(club, both_spellings):
     )
     assert "sat in the same game" in club.page("organise/").press("Merge them")
     assert (club.points()["O'Hara"], club.points()["O’Hara"]) == (8, 8)
+
+
+def test_an_organiser_signs_in_with_a_phones_apostrophe(db, client):
+    OrganiserFactory(username="O'Hara", password="dice on the table")
+    assert "Sign out" in Page(client, "/sign-in/").press(
+        "Sign in", username="O’hara", password="dice on the table"
+    )
+
+
+def test_two_letters_in_the_wrong_order_are_pointed_out(club):
+    asked = club.page("games/new/").press(SAVE, rows(("Tael", 3), ("Red", 2), ("Blue", 1)))
+    assert "Did you mean Teal?" in asked

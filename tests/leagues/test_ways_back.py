@@ -250,3 +250,13 @@ def test_only_its_organisers_hide_or_delete_a_league(club, client):
         for action in ("hide", "delete"):
             assert outsider.post("/site/leagues/spring/", {"do": action, "sure": "on"}).status_code == status
     assert not club.roster.league.hidden
+
+
+def test_a_board_left_open_keeps_to_its_night_when_the_numbers_change(club):
+    club.start(NAMES[:3])
+    club.finish()
+    club.start(NAMES[3:6])
+    board = Page(club.client(), club.night.get_absolute_url())
+    club.page("nights/1/").press("Save the date", date=DAY + timedelta(14))
+    assert "Night 1" in (refreshed := Page(board.client, board.path)) and "Onyx" in refreshed
+    assert "Now together" in board.press("Find a seat", name="Late")

@@ -26,7 +26,7 @@ class Season:
     def __init__(self, club, seed):
         self.club, self.league, self.by, self.random = club, club.league, club.by, Random(seed)
         self.ledger = Ledger([Person(name) for name in NAMES], self.random.choice((None, None, 3)))
-        update_settings(self.league, self.by, best=self.ledger.best)
+        update_settings(self.league, self.by, best=self.ledger.best, points_limit=2000)
         self.dates = (DAY + timedelta(days) for days in self.random.sample(range(-900, 0), 900))
         # No two lines have the same survivors, so no two games can be taken for each other.
         self.survivors = count(1)

@@ -11,7 +11,7 @@ from tracker.formats.sheets.headings import Column
 from tracker.formats.spreadsheet import csv_bytes, xlsx_bytes
 from tracker.rules.league.points import figure
 from tracker.rules.league.standings import Row, Standings
-from tracker.rules.missions import PRIMARIES
+from tracker.rules.missions import mission_name
 from tracker.rules.text import _
 
 Cell = str | int | Decimal | datetime.date | None
@@ -45,11 +45,6 @@ def entries(standings: Standings) -> list[Entry]:
         Entry(row.rank, row.entrant.name, len(row.awards), figure(row.totals[0]), *row.totals[1:], row)
         for row in standings.rows
     ]
-
-
-def mission_name(mission: str) -> str:
-    """A sheet can name a mission that the tracker does not know."""
-    return str(PRIMARIES[mission].name) if mission in PRIMARIES else mission
 
 
 def standings_csv(standings: Standings) -> bytes:

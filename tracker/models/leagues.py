@@ -115,4 +115,5 @@ class Night(models.Model):
         return f"Night {self.number}"
 
     def get_absolute_url(self) -> str:
-        return reverse("league-night", args=[self.league.slug, self.number])
+        """With its id, so that a page left open keeps to this night if the numbers change."""
+        return reverse("league-night", args=[self.league.slug, self.number], query={"id": self.pk})

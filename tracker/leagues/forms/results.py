@@ -8,7 +8,6 @@ from django import forms
 from django.utils.translation import gettext, gettext_lazy
 
 from tracker.formats.sheets.cells import whole_number
-from tracker.formats.standings_files import mission_name
 from tracker.games.services.snapshots import snapshot_of
 from tracker.leagues.forms.base import AskingForm, DateField, ReasonField
 from tracker.leagues.services.editing import local_date
@@ -19,7 +18,7 @@ from tracker.leagues.services.tables import Table
 from tracker.models.tokens import TOKEN_PATTERN, new_token
 from tracker.rules.armies import ARMIES, identify_army
 from tracker.rules.league.season import Entrant, Line, check_objective_points, check_table_size
-from tracker.rules.missions import PRIMARIES
+from tracker.rules.missions import PRIMARIES, mission_name
 from tracker.rules.names import tidy
 from tracker.rules.ranking import Finish
 from tracker.rules.scores import scores

@@ -7,7 +7,6 @@ from decimal import Decimal
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from tracker.formats.standings_files import mission_name
 from tracker.leagues.services.approvals import doubts_of_approving
 from tracker.leagues.services.questions import key_of
 from tracker.leagues.services.reading import ResultVersion, Roster, Status, frozen_awards, live_results
@@ -17,6 +16,7 @@ from tracker.models import League
 from tracker.rules.league.points import figure, parse_scale
 from tracker.rules.league.season import Entrant, Line, Outcome
 from tracker.rules.league.standings import Award, award_points
+from tracker.rules.missions import mission_name
 from tracker.rules.text import Text
 
 

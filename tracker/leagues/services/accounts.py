@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string, salted_hmac
 
 from tracker.models import Invitation, League, Organiser
-from tracker.rules.names import clean_name, name_key
+from tracker.rules.names import clean_name, name_key, person_key
 from tracker.rules.text import Refusal, _
 
 INVITATION_DAYS = 14
@@ -31,9 +31,10 @@ def first_account_path() -> str | None:
 
 
 def find_organiser(name: str) -> Organiser | None:
-    """Whatever the letter case: a phone capitalises the first letter unasked."""
-    key = name_key(name)
-    return next((each for each in Organiser.objects.all() if name_key(each.username) == key), None)
+    """Whatever the letter case or apostrophe: a phone changes both unasked. The closer spelling wins."""
+    accounts = list(Organiser.objects.all())
+    found = (each for key in (name_key, person_key) for each in accounts if key(each.username) == key(name))
+    return next(found, None)
 
 
 @transaction.atomic

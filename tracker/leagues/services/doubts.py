@@ -11,8 +11,9 @@ from tracker.leagues.services.reading import ResultVersion, Roster, Status, vers
 from tracker.leagues.services.tables import Table, pending_tables, tables_of
 from tracker.leagues.services.wording import FIELD_LABELS, date_text, match_title, title_of, value_text
 from tracker.models import League
-from tracker.rules.league.season import Entrant, Outcome
+from tracker.rules.league.season import Entrant, Line, Outcome
 from tracker.rules.names import person_key
+from tracker.rules.survivors import past_the_limit
 from tracker.rules.text import Text, _
 
 # Short of a year, so that last year's number on today's date is caught.
@@ -87,6 +88,19 @@ def strangers(roster: Roster, people: Iterable[Entrant]) -> list[Text]:
         else:
             found.append(_("%(name)s is not on the roster, and will be a guest.", name=name))
     return found
+
+
+def too_many_survivors(lines: Iterable[Line], points_limit: int) -> list[Text]:
+    return [
+        _(
+            "%(name)s has %(survivors)d surviving points, in a game of %(limit)d.",
+            name=line.entrant.name,
+            survivors=line.finish.surviving_points,
+            limit=points_limit,
+        )
+        for line in lines
+        if past_the_limit(line.finish.surviving_points, points_limit)
+    ]
 
 
 def left_out(table: Table, person_ids: Collection[int]) -> list[Text]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tracker.games.services.hooks import LeagueNote
 from tracker.leagues.services.editing import editing, refuse_if_closed
 from tracker.leagues.services.history import Kind
-from tracker.leagues.services.reading import Roster, Status, counted_results
+from tracker.leagues.services.reading import Roster, Status, counted_results_of
 from tracker.leagues.services.results import add_version, doubts_of_counting, same_result, table_of
 from tracker.leagues.services.roster import propose
 from tracker.leagues.services.tables import Table, pin_seats
@@ -37,7 +37,7 @@ def result_confirmed(game: Game, result: Result) -> None:
             add_version(match, lines, result.primary, Status.WAITING, Kind.CORRECTED)
         else:
             rejected = match.results.filter(status=Status.REJECTED).exists()
-            in_doubt = rejected or doubts_of_counting(table, lines, counted_results(roster))
+            in_doubt = rejected or doubts_of_counting(table, lines, counted_results_of(roster, lines))
             add_version(
                 match, lines, result.primary, Status.WAITING if in_doubt else Status.COUNTED, Kind.TRACKED
             )

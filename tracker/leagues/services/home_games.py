@@ -1,11 +1,13 @@
 """Reading a game played elsewhere, from its record or its link, into a result to submit."""
 
+import datetime
 import re
 from dataclasses import dataclass
 
 from django.db.models import Q
 
 from tracker.formats.record_reader import read_record
+from tracker.games.services.snapshots import snapshot_of
 from tracker.leagues.services.editing import local_date
 from tracker.leagues.services.game_hooks import line_of
 from tracker.leagues.services.reading import Roster, Status
@@ -14,6 +16,7 @@ from tracker.models import Game, Result
 from tracker.models.tokens import TOKEN_PATTERN
 from tracker.rules.league.season import Entrant, Line
 from tracker.rules.scores import standings
+from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal, _
 
 _TOKEN = re.compile(rf"\b{TOKEN_PATTERN}\b")
@@ -35,7 +38,7 @@ def from_record(roster: Roster, content: bytes) -> EnteredResult:
         Line(Entrant(row.score.seat.name), row.score.finish, row.score.seat.army)
         for row in standings(record.setup, record.state)
     ]
-    date = local_date(roster.league, record.confirmed_at or record.created_at)
+    date = _date_played(roster, record.setup, record.confirmed_at or record.created_at)
     return EnteredResult(
         lines, record.state.primary.slug, date, _unused(roster, record.uid.hex) if record.uid else ""
     )
@@ -52,7 +55,7 @@ def from_link(roster: Roster, link: str) -> Linked:
     if result is None or not game.confirmed:
         raise Refusal("not-confirmed", _("Confirm that game's result first."))
     lines = [line_of(played, Entrant(played.name)) for played in result.lines.all()]
-    date = local_date(roster.league, game.started_at or result.confirmed_at)
+    date = _date_played(roster, snapshot_of(game).setup, result.confirmed_at)
     typed = EnteredResult(lines, result.primary, date, _unused(roster, game.uid.hex))
     return Linked(typed, result if game.play_token in tokens else None)
 
@@ -62,6 +65,13 @@ def still_tracked(roster: Roster, link: str, typed: EnteredResult) -> Result | N
     linked = from_link(roster, link)
     figures = [[line.finish.strength for line in each.lines] for each in (linked.typed, typed)]
     return linked.result if figures[0] == figures[1] else None
+
+
+def _date_played(roster: Roster, setup: Setup, otherwise: datetime.datetime | None) -> datetime.date:
+    """By the table's own clocks if the game knows them, and never later than the league's today."""
+    if setup.started_at and setup.utc_offset is not None:
+        return min(setup.date_played(setup.started_at), local_date(roster.league))
+    return local_date(roster.league, setup.started_at or otherwise)
 
 
 def _unused(roster: Roster, uid: str) -> str:

@@ -3,12 +3,12 @@
 import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fractions import Fraction
 from itertools import groupby
 from typing import Any
 from unicodedata import normalize
 
+from tracker.formats.sheets.lookalikes import Lookalikes
 from tracker.leagues.services.editing import out_of_date
 from tracker.models import League, MatchLine, MatchResult, Member
 from tracker.rules.league.points import parse_scale
@@ -75,8 +75,10 @@ class Roster:
         return self.person(member_id) if member_id else None
 
     def similar(self, name: str) -> Entrant | None:
-        close = get_close_matches(person_key(name), self._named, 1, 0.8)
-        return self.find(close[0]) if close else None
+        lookalikes = Lookalikes()
+        for person in self.people:
+            lookalikes.add(person)
+        return next(iter(lookalikes.of(name)), None)
 
     def twins(self) -> list[tuple[Entrant, Entrant]]:
         """Pairs whose names differ only by an apostrophe: the later, then the earlier."""
@@ -122,6 +124,14 @@ def versions(roster: Roster, **where: Any) -> list[ResultVersion]:
 
 def counted_results(roster: Roster) -> list[ResultVersion]:
     return versions(roster, status=Status.COUNTED, match__void=False)
+
+
+def counted_results_of(roster: Roster, lines: Iterable[Line]) -> list[ResultVersion]:
+    """Those that share a person with `lines`: few enough to read while the league is locked."""
+    people = {line.entrant.id for line in lines}
+    member_ids = [pk for pk in list(roster.members) if roster.person(pk).id in people]
+    theirs = MatchLine.objects.filter(member__in=member_ids).values("result")
+    return versions(roster, status=Status.COUNTED, match__void=False, pk__in=theirs)
 
 
 def live_results(roster: Roster) -> list[ResultVersion]:

@@ -12,7 +12,7 @@ from tracker.leagues.services.reading import (
     ResultVersion,
     Roster,
     Status,
-    counted_results,
+    counted_results_of,
     live_results,
     versions,
 )
@@ -88,6 +88,7 @@ def enter(
         ask(
             [
                 *doubts.strangers(roster, (line.entrant for line in outcome.lines)),
+                *doubts.too_many_survivors(outcome.lines, (tracked.game if tracked else league).points_limit),
                 *doubts.repeats(outcome, live_results(roster)),
                 *doubts.awaited(roster, outcome),
                 *doubts.far_off(league, typed.date),
@@ -163,7 +164,8 @@ def record(
                 if table.result or table.rejected
                 else doubts.left_out(table, {line.entrant.id for line in lines})
             ),
-            *doubts_of_counting(table, lines, counted_results(roster)),
+            *doubts.too_many_survivors(lines, (match.game or league).points_limit),
+            *doubts_of_counting(table, lines, counted_results_of(roster, lines)),
             *(doubts.far_off(league, date) if date != match.date else []),
         ]
         if table.waiting and match.night_id:
@@ -221,7 +223,11 @@ def restore(
         table = table_of(roster, match_id)
         if table.match.void:
             lines = table.counted.outcome.lines if table.counted else ()
-            found = doubts_of_counting(table, lines, counted_results(roster), restoring=True) if lines else []
+            found = (
+                doubts_of_counting(table, lines, counted_results_of(roster, lines), restoring=True)
+                if lines
+                else []
+            )
             ask(found or doubts.seated_elsewhere(roster, table), accepted)
             history.amend(table.match, {"void": False}, league, Kind.RESTORED, by, reason, match=table.match)
 

@@ -109,9 +109,9 @@ def close_league(league: League, by: Organiser, seen: Collection[str] = ()) -> N
         reason = str(_("The league closed"))
         for table in pending.unplayed:
             results.void(league, table.match.pk, by, reason)
+        league.nights.update(closed=True)
         for waiting in filter(None, (table.waiting for table in pending.waiting)):
             approvals.reject(league, waiting.id, by, reason)
-        league.nights.update(closed=True)
         league.frozen = freeze(standings_of(Roster(league)))
         league.closed_at, league.next_night, league.plan = timezone.now(), None, None
         league.save()

@@ -1,6 +1,7 @@
 """The night board, with the organiser's controls, and its printable sheet."""
 
 import datetime
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
@@ -9,7 +10,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from tracker.formats.standings_files import mission_name
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
 from tracker.leagues.forms.nights import CloseNightForm, LatecomersForm, NightDateForm
@@ -23,10 +23,10 @@ from tracker.leagues.views.actions import Actions
 from tracker.leagues.views.context import league_page
 from tracker.models import Night
 from tracker.rules.league.season import Entrant
-from tracker.rules.missions import PRIMARIES
+from tracker.rules.missions import PRIMARIES, mission_name
 from tracker.rules.seating.history import SMALL_TABLE, Round
 from tracker.rules.text import Refusal, _
-from tracker.web.forms import IdField, IdsField, OneOfField, TextField
+from tracker.web.forms import IdField, IdsField, OneOfField, TextField, read
 from tracker.web.pages import Live, unchanged
 
 _WEEK = datetime.timedelta(7)
@@ -34,7 +34,7 @@ _WEEK = datetime.timedelta(7)
 
 @access.public_view
 def night(request: HttpRequest, visit: LeagueVisit, number: int) -> HttpResponse:
-    shown, actions = get_object_or_404(visit.league.nights, number=number), Actions(request)
+    shown, actions = _night_meant(request, visit, number), Actions(request)
     _offer_seating(request, visit, shown, actions)
     _offer_changes(request, visit, shown, actions)
     live = Live("night", shown.pk, night_revisions([str(shown.pk)]).get(str(shown.pk), 0))
@@ -68,6 +68,14 @@ def night(request: HttpRequest, visit: LeagueVisit, number: int) -> HttpResponse
         undecided=any(table.waiting and not table.counted for table in playing),
         cancellable=all(table.unplayed for table in tables),
     )
+
+
+def _night_meant(request: HttpRequest, visit: LeagueVisit, number: int) -> Night:
+    """If its night was cancelled, a board left open goes on to the one seated in its place."""
+    own, night_id = visit.league.nights, 0
+    with suppress(Refusal):
+        night_id = read(request.GET, id=IdField())["id"]
+    return own.filter(pk=night_id).first() or get_object_or_404(own, number=number)
 
 
 def _offer_seating(request: HttpRequest, visit: LeagueVisit, night: Night, actions: Actions) -> None:

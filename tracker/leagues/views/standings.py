@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from tracker.formats.standings_files import entries, mission_name
+from tracker.formats.standings_files import entries
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
 from tracker.leagues.screens.cards import link_to, placing
@@ -17,6 +17,7 @@ from tracker.leagues.views.context import league_page
 from tracker.models import League, Organiser
 from tracker.rules.league.records import head_to_head, split_by
 from tracker.rules.league.standings import by_entrant
+from tracker.rules.missions import mission_name
 from tracker.web.downloads import download
 from tracker.web.links import shareable_url
 from tracker.web.pages import Live, unchanged
