@@ -57,10 +57,13 @@ def end_turn(page, times=1):
         settled(page)
 
 
-def end_early(page, counting):
+def end_early(page, counting=None):
+    """By default, counting all that was scored."""
     unfold(page, "#status")
     press(page, "End the game early")
-    press(page, counting, ".popup:popover-open", exact=False)
+    choices = page.locator(".popup:popover-open .ending")
+    (choices.filter(has_text=counting).first if counting else choices.last).click()
+    settled(page)
 
 
 def expect_turn(page, name):

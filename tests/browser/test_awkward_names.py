@@ -43,7 +43,7 @@ def test_no_screen_breaks(site, phone, scheme):
     expect(page.locator(".who")).to_have_text(list(NAMES))
     assert_accessible(page)
     page.goto(game)
-    end_early(page, "Everything")
+    end_early(page)
     assert_accessible(page)
     for path in ("/", "/import/"):
         page.goto(site.url + path)

@@ -122,14 +122,14 @@ def test_an_effect_belongs_to_the_turn_in_which_it_was_typed(site, phone):
     expect(typing.locator("#effects")).to_contain_text("Ends after Jade's turn in round 1")
 
     typing.get_by_label("Effect", exact=True).fill("Forgotten")
-    end_early(typing, "Everything")
+    end_early(typing)
     expect(typing.locator("h1")).to_have_text("Game over")
 
 
 def test_survivors_typed_for_the_wrong_player_can_be_cleared_offline(site, phone):
     page = phone()
     quick_game(page, site)
-    end_early(page, "Everything")
+    end_early(page)
     page.context.set_offline(True)
     for name, text in (("Red", "100"), ("Red", ""), ("Blue", "100")):
         page.get_by_role("textbox", name=name).fill(text)

@@ -31,9 +31,10 @@ def test_every_aid_in_one_game(site, phone):
     code.fill(f"https://example.test/army/list/{ARMY_CODE}")
     press(page, "Use code")
     expect(other.get_by_label("Red's army")).to_have_value("Nomads")
-    expect(other.locator("#code-0")).to_contain_text("Night shift")
+    expect(other.locator("#code-0")).to_contain_text("Army code saved")
     expect(other.locator("#settings")).to_contain_text("Points limit (250)")
     assert ARMY_CODE not in other.content()
+    assert "Night shift" not in other.content()
     press(page, "Skip set-up")
     press(page, "Start round 1")
 

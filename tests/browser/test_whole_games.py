@@ -214,7 +214,6 @@ def test_three_players_play_border_patrol_with_the_apps_dice(site, phone):
     assert_accessible(page)
     end_turn(page)
     expect_standings(page, (first, 8), (third, 0), (second, 0))
-    page.get_by_role("checkbox").check()
     press(page, "Confirm result")
     record = json.loads(download(page, "Download game record"))
     assert record["app"]["result"]["standings"][0]["total"] == 8
@@ -242,7 +241,7 @@ def test_a_group_that_is_set_up_scores_within_fifteen_taps(site, phone):
     end_turn(page, 4)
     expect(page.locator("#marker-N")).to_contain_text("Off")
     score(page, "C")
-    end_early(page, "Complete rounds")
+    end_early(page, "Round 1")
     expect(page.locator(".outcome")).to_contain_text("counting complete rounds")
     expect_standings(page, ("Jade", 1), ("Red", 0), ("Blue", 0), ("Gold", 0))
 
@@ -261,7 +260,7 @@ def test_a_game_can_be_played_with_no_script(site, phone):
     expect_scores(page, 4, 0, 0)
     end_turn(page)
     expect_turn(page, "Blue")
-    end_early(page, "Everything")
+    end_early(page)
     page.get_by_role("textbox", name="Blue").fill("12+x")
     page.get_by_role("textbox", name="Gold").fill("40")
     press(page, "Confirm result")

@@ -162,3 +162,11 @@ def test_a_tie_with_someone_who_conceded_waits_for_no_survivors():
     phone = Phone(game := GameFactory(names=("Red", "Blue", "Gold")))
     phone.play(CENTRE, tap("status", player=2, status="conceded", turn=0), END, tap("confirm"))
     assert stored(game).setup.confirmed
+
+
+def test_survivors_that_are_put_back_before_the_page_has_caught_up_are_put_back():
+    phone = Phone(game := GameFactory())
+    phone.play(END)
+    for typed in ("50", ""):
+        assert phone.send(tap("survivors", survivors_0=typed, shown_0="")) is None
+    assert stored(game).setup.seat(0).surviving_points is None

@@ -1,5 +1,7 @@
 """A line of history keeps its meaning, the preview says what the log will, and a draft holds many changes."""
 
+from urllib.parse import urlencode
+
 import pytest
 
 from tests.factories import GameFactory
@@ -79,7 +81,7 @@ def test_one_correction_holds_hundreds_of_changes_in_a_short_address():
     page = phone.preview(*fixes)
     draft = hidden_fields(page, "draft")["draft"]
     assert len(draft) < 2000
-    assert "draft=" in phone.look("log/", draft=draft).partition("Add it")[0].rpartition("open=insert")[0]
+    assert f"?{urlencode({'draft': draft})}&amp;open=insert" in phone.look("log/", draft=draft)
     assert phone.apply(phone.look("fix/", draft=draft, op="player", player=1, name="Teal")) is None
     assert (len(stored(game).timeline.events), stored(game).setup.seat(1).name) == (300, "Teal")
 

@@ -44,7 +44,7 @@ def round_is_whole(state: State) -> bool:
 
 def _rounds(last: int) -> Text:
     if last < 2:
-        return _("Round 1") if last else _("No round")
+        return _("Round 1") if last else _("Nothing counts")
     return _("Rounds 1 to %(last)d", last=last)
 
 

@@ -36,9 +36,6 @@ export function noteQueued(tap, form, button) {
   origins.set(tap.key, { form, button, sent: new Map(saved.map((field) => [field, field.value])) });
   begunAt.delete(form);
   for (const error of form.querySelectorAll(".field-error")) error.remove();
-  for (const shadow of form.querySelectorAll("[data-shadows]")) {
-    shadow.value = form.elements[shadow.dataset.shadows].value;
-  }
   (button ?? form).closest("[popover]")?.hidePopover?.();
 }
 

@@ -47,6 +47,7 @@ def play_screen(visit: Visit) -> Screen:
         "slowpoke_note": note.text if note else "",
         "clock": times,
         "times": [(player, times.used_by(player.seat)) for player in state.players],
+        "between_rounds": state.active in (state.players[0], state.players[-1]),
         "closing": clock.countdown(setup, state, times, now),
     }
     return Screen("play", snapshot.memo[key] | here_and_now)

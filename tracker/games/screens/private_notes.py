@@ -5,7 +5,8 @@ from typing import Any
 
 from tracker.formats.army_code import read_army_code
 from tracker.games.access import Visit
-from tracker.games.services.log import SECRET_LABELS, phone_label
+from tracker.games.services.log import phone_label
+from tracker.games.services.setup_wording import SECRET_LABELS
 from tracker.games.services.storage import LogEntry
 from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal, Text, _

@@ -1,6 +1,6 @@
 """Where a game stands, in a few words."""
 
-from tracker.games.services.log import STAGE_LABELS
+from tracker.games.services.setup_wording import STAGE_LABELS
 from tracker.games.services.snapshots import Snapshot
 from tracker.rules.text import Text, _
 

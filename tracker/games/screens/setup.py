@@ -7,7 +7,7 @@ from tracker.games.access import Visit
 from tracker.games.pages import Screen
 from tracker.games.screens.board import board, civilian_spot
 from tracker.games.screens.private_notes import secrets_context
-from tracker.games.services.log import STAGE_LABELS
+from tracker.games.services.setup_wording import STAGE_LABELS
 from tracker.rules import command_tokens, initiative, preparing
 from tracker.rules.armies import ARMIES, army_by_id
 from tracker.rules.deployment import deployment_steps

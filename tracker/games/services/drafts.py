@@ -8,9 +8,10 @@ from django.core import signing
 
 from tracker.games.services import reports
 from tracker.games.services.entries import edit_entries
-from tracker.games.services.log import describe_changes, describe_edit
+from tracker.games.services.log import describe_edit
 from tracker.games.services.setup_fixes import fixed_setup
 from tracker.games.services.setup_rows import setup_changes
+from tracker.games.services.setup_wording import describe_changes
 from tracker.games.services.snapshots import Snapshot
 from tracker.games.services.spelling import Values, decode, encode, read_event
 from tracker.rules.events import MAX_EVENTS, Event
@@ -27,11 +28,12 @@ _EDIT_OPS = (Op.INSERT, Op.REPLACE, Op.REMOVE, Op.RESTORE)
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One fix that changes something. `items` are those that it adds to the timeline."""
+    """One fix that changes something. `items` are its entries, and `rounds` those of play that it touches."""
 
     fix: str
     sentences: list[Text]
     items: range
+    rounds: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,15 @@ def read_draft(snapshot: Snapshot, fixes: Sequence[str]) -> Draft:
         entry.seq: describe_edit(work.setup, entry, old)
         for entry, old in zip(entries, work.acted_on, strict=True)
     }
-    told = (replace(step, sentences=[*step.sentences, *(lines[seq] for seq in step.items)]) for step in steps)
+    rounds = {entry.seq: start(work.setup).round_of(timeline.turns[entry.item]) for entry in entries}
+    told = (
+        replace(
+            step,
+            sentences=[*step.sentences, *(lines[seq] for seq in step.items)],
+            rounds=tuple(sorted({rounds[seq] for seq in step.items})),
+        )
+        for step in steps
+    )
     changed = work.setup != snapshot.setup or _standing(timeline) != _standing(snapshot.timeline)
     outcome = review(current, work.setup, timeline)
     open_ended = [

@@ -1,60 +1,17 @@
 """A game's history in words."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
+from tracker.games.services.setup_wording import describe_changes, seat_name
 from tracker.games.services.snapshots import Snapshot
 from tracker.games.services.storage import LogEntry
 from tracker.rules.events import Event
-from tracker.rules.missions import mission_name
 from tracker.rules.secrecy import Device
 from tracker.rules.sentences import describe_event
-from tracker.rules.setup import Seat, Setup, Stage, TokenUse
+from tracker.rules.setup import Seat, Setup
 from tracker.rules.text import Text, _
 from tracker.rules.timeline import Item, Op
-
-STAGE_LABELS = {
-    Stage.TABLE: _("Table"),
-    Stage.MISSIONS: _("Missions"),
-    Stage.INITIATIVE: _("Initiative"),
-    Stage.DEPLOYMENT: _("Deployment"),
-    Stage.QUICK: _("Quick set-up"),
-    Stage.PLAY: _("Play"),
-}
-
-_FIELD_LABELS = {
-    "primary": _("Primary"),
-    "points_limit": _("Points limit"),
-    "civilian_ph": _("Civilians' PH"),
-    "civilian_wip": _("Civilians' WIP"),
-    "civilian_bs": _("Civilians' BS"),
-    "scatter_a": _("Direction of Civilian A"),
-    "scatter_b": _("Direction of Civilian B"),
-    "secondary": _("Secondary"),
-    "army": _("army"),
-    "rolls": _("d20"),
-    "opponent": _("Initiative Opponent"),
-    "keeps": _("choice to keep"),
-    "initiative_slot": _("Initiative Slot"),
-    "deployment_slot": _("Deployment Slot"),
-    "zone": _("zone"),
-    "strategic_use": _("Strategic Use"),
-    "evo": _("EVO program"),
-    "adjustment": _("adjustment"),
-    "surviving_points": _("survivors"),
-}
-SECRET_LABELS = {
-    "noted_value": _("initiative value"),
-    "slowpokes": _("Slowpoke note"),
-    "army_code": _("army code"),
-}
-_USE_LABELS = {
-    TokenUse.ORDERS: _("orders nullified"),
-    TokenUse.TOKENS: _("Command Tokens limited"),
-    TokenUse.OTHER: _("other"),
-    TokenUse.PASS: _("passed"),
-}
 
 
 def phone_label(setup: Setup, phone: Device | None) -> Text:
@@ -62,7 +19,7 @@ def phone_label(setup: Setup, phone: Device | None) -> Text:
         return _("An imported record")
     if phone.seat is None:
         return _("Phone %(number)d", number=phone.number)
-    return _("Phone %(number)d (%(name)s)", number=phone.number, name=_name(setup, phone.seat))
+    return _("Phone %(number)d (%(name)s)", number=phone.number, name=seat_name(setup, phone.seat))
 
 
 def describe_item(snapshot: Snapshot, item: Item) -> Text:
@@ -115,7 +72,7 @@ def describe_entry(snapshot: Snapshot, entry: LogEntry) -> list[Text]:
     if entry.kind == "take-seat" and entry.by:
         if entry.by.seat is None:
             return [_("Joined for the whole table")]
-        return [_("Took %(name)s's seat", name=_name(setup, entry.by.seat))]
+        return [_("Took %(name)s's seat", name=seat_name(setup, entry.by.seat))]
     return describe_changes(setup, entry.changes)
 
 
@@ -144,10 +101,6 @@ def setup_for(snapshot: Snapshot, entry: LogEntry) -> Setup:
     return replace(snapshot.setup, seats=tuple(seats.values())) if former else snapshot.setup
 
 
-def describe_changes(setup: Setup, changes: Iterable[Mapping[str, Any]]) -> list[Text]:
-    return [sentence for change in changes if (sentence := _describe_change(setup, change))]
-
-
 def events_acted_on(snapshot: Snapshot) -> dict[int, Event | None]:
     """For each entry, its item's event as it stood just before."""
     if "acted on" not in snapshot.memo:
@@ -159,83 +112,3 @@ def events_acted_on(snapshot: Snapshot) -> dict[int, Event | None]:
                 current[entry.item] = entry.event
         snapshot.memo["acted on"] = before
     return cast(dict[int, Event | None], snapshot.memo["acted on"])
-
-
-def _describe_change(setup: Setup, change: Mapping[str, Any]) -> Text | None:
-    field, before, after = change["field"], change.get("before"), change.get("after")
-    name = _name(setup, change["seat"]) if "seat" in change else None
-    if field in SECRET_LABELS:
-        values = {"name": name, "what": SECRET_LABELS[field]}
-        return (
-            _("%(name)s's %(what)s was entered", **values)
-            if after
-            else _("%(name)s's %(what)s was cleared", **values)
-        )
-    if field not in _FIELD_LABELS:
-        return _describe_happening(field, name, before, after)
-    label = _FIELD_LABELS[field]
-    what = _("%(name)s's %(what)s", name=name, what=label) if name else label
-    old, new = (_shown(setup, field, value) for value in (before, after))
-    if new is None:
-        return _("%(what)s was cleared", what=what)
-    if old is None or field == "rolls":
-        return _("%(what)s: %(new)s", what=what, new=new)
-    return _("%(what)s: %(old)s → %(new)s", what=what, old=old, new=new)
-
-
-def _describe_happening(field: str, name: str | Text | None, before: Any, after: Any) -> Text | None:
-    match field:
-        case "name" if before and after:
-            return _("%(old)s was renamed %(new)s", old=before, new=after)
-        case "name":
-            return _("%(name)s joined", name=after) if after else _("%(name)s left", name=before)
-        case "stage":
-            return _("Moved to %(stage)s", stage=STAGE_LABELS[Stage(after)])
-        case "token_change" if after < before:
-            return _("%(name)s spent a Command Token", name=name)
-        case "token_change":
-            return _("%(name)s gained a Command Token", name=name)
-        case "effects" if after:
-            return _("Effect added: %(name)s", name=after[0]["name"])
-        case "effects":
-            return _("Effect removed: %(name)s", name=before[0]["name"])
-        case "pauses" if after:
-            return _("The clock was restarted") if after[-1]["end"] else _("The clock was paused")
-        case "closes_at":
-            return _("The closing time was set") if after else _("The closing time was cleared")
-        case "confirmed":
-            return _("The result was confirmed") if after else _("The result was reopened")
-        case "play_token":
-            return _("The play link was replaced")
-        case "watch_token":
-            return _("The watch link was replaced")
-    return None
-
-
-def _shown(setup: Setup, field: str, value: Any) -> object:
-    if value in (None, "", []) or value is False:
-        return None
-    match field:
-        case "primary" | "secondary":
-            return setup.missions[value].name if value in setup.missions else mission_name(value)
-        case "rolls":
-            return value[-1]
-        case "opponent":
-            return _name(setup, value)
-        case "keeps":
-            return STAGE_LABELS[Stage(value)]
-        case "evo":
-            return _("running")
-        case "adjustment":
-            return _("Primary %(primary)+d, Secondary %(secondary)+d (%(reason)s)", **value)
-        case "strategic_use" if value["target"] is not None:
-            return _(
-                "%(use)s for %(name)s", use=_USE_LABELS[value["use"]], name=_name(setup, value["target"])
-            )
-        case "strategic_use":
-            return value["note"] or _USE_LABELS[value["use"]]
-    return value
-
-
-def _name(setup: Setup, number: int) -> str | Text:
-    return next((seat.name for seat in setup.seats if seat.number == number), _("A former player"))

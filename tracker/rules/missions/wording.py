@@ -12,7 +12,10 @@ def rules_in_words(mission: Mission) -> list[Text | str]:
     lines: list[Text | str] = [mission.roll.rule] if mission.roll.rule else []
     if mission.allow:
         allowed = all_of([_condition(mission, condition) for condition in mission.allow])
-        lines.append(_("Only this is open to you: %(allowed)s.", allowed=allowed))
+        if mission.kind is Kind.PRIMARY:
+            lines.append(_("You can activate only %(allowed)s.", allowed=allowed))
+        else:
+            lines.append(_("You can beat only %(allowed)s.", allowed=allowed))
     lines += [_limit(limit, mission.kind) for limit in mission.limit]
     if mod := mission.roll.outside_zone_mod:
         values = {"mod": signed(mod), "attribute": mission.roll.attribute}

@@ -27,8 +27,7 @@ def give_survivors(tap: Tap) -> Setup:
     setup = tap.setup
     for seat in setup.seats:
         field = f"survivors-{seat.number}"
-        # A field that was left as it was shown must not overwrite what another phone has entered since.
-        if field in tap.values and tap.text(field) != tap.text(f"shown-{seat.number}"):
+        if field in tap.values and _was_edited(tap, seat.number):
             setup = setup.with_seat(seat.number, surviving_points=add_up(tap.text(field), field=field))
     entered = [seat for seat in setup.seats if seat not in tap.setup.seats]
     if doubtful := [seat for seat in entered if past_the_limit(seat.surviving_points, setup.points_limit)]:
@@ -36,6 +35,16 @@ def give_survivors(tap: Tap) -> Setup:
         if tap.text("sure") != question.figures:
             raise question
     return setup
+
+
+def _was_edited(tap: Tap, seat: int) -> bool:
+    """A field that was left as it was shown must not overwrite what another phone has entered since.
+
+    It may also have been put back to that, after this phone sent another figure.
+    """
+    own = (entry for entry in tap.snapshot.entries[tap.seen :] if entry not in tap.missed())
+    changes = ((change.get("seat"), change["field"]) for entry in own for change in entry.changes)
+    return tap.text(f"survivors-{seat}") != tap.text(f"shown-{seat}") or (seat, "surviving_points") in changes
 
 
 def confirm(tap: Tap) -> Setup:
