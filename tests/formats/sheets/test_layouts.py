@@ -62,6 +62,16 @@ LAYOUTS = {
     "next round drawn": PLAIN + led("3,1", "Ana,,\nBen,-,-\nCleo,,") + "3,bye,Dev",
     "row per game": "game," + ",".join(["player,op,vp"] * 4) + "\n" + WIDE,
     "row per game, short headings": "game," + ",".join(f"P{n},P{n} OP,P{n} VP" for n in "1234") + "\n" + WIDE,
+    "row per game, numbered players": "game,"
+    + ",".join(f"Player {n},Score,VP" for n in "1234")
+    + "\n"
+    + WIDE,
+    "column per player, bare dates": ",Ana,Ben,Cleo,Dev\n4.3.26,9/100,6/80,3/60\n5.3.26,1/10,2/20,8/30,4/40",
+    "a night of one table": workbook(
+        Night_1="table,player,op,vp\n" + led("1", FIRST),
+        Night_2=f"player,op,vp\n{SECOND}",
+        Standings="player,points\nAna,8\nBen,7\nCleo,8\nDev,5",
+    ),
     "row per game, grouped": (
         "Jugador 1,Jugador 2,Jugador 3,Jugador 4,PO 1,PO 2,PO 3,PO 4,PV 4,PV 3,PV 2,PV 1\n"
         "Ana,Ben,Cleo,-,9,6,3,,,60,80,100\nAna,Ben,Cleo,Dev,1,2,8,4,40,30,20,10"
@@ -115,6 +125,12 @@ def test_an_empty_cell_in_a_column_that_is_written_out_is_meant():
     assert nights(HEADER + led("1,1", FIRST) + led(",2", SECOND)) == [("1", ""), ("", "")]
 
 
+@pytest.mark.parametrize("content", [HEADER + "1,,Eli,Bye", "round,Eli,Ana,Ben\n1,bye"])
+def test_a_bye_can_stand_in_place_of_the_points(content):
+    [bye] = read(read_results, content)[0].outcomes
+    assert (bye.is_bye, bye.lines[0].entrant.name) == (True, "Eli")
+
+
 REFUSED = {
     "Row 5, column “table”: The game is missing": HEADER + led("1,1", FIRST) + led("1,", SECOND, "1,2"),
     "Row 3.*The game is missing": "table,player,op\nbye,Eli\n,Ana,9\n1,Ben,1\n,Cleo,1\n,Dev,1",
@@ -123,6 +139,7 @@ REFUSED = {
     "Row 2.*this one has 5": "game,Ana,Ben,Cleo,Dev,Eli\n1,1,2,3,4,5",
     "Row 2, column “Ben”: “six” is not": "game,Ana,Ben,Cleo\n1,1,six,3\n2,1,2,3",
     "“player” column.\nHeadings found: “Tafel”, “Speler”, “Punten”": "Tafel,Speler,Punten\n1,Ana,9",
+    "No heading says which": "Game,Ana OP,Ana VP,Ben OP,Ben VP\n1,9,10,6,8",
     "two players, and a game needs": "Player 1,Score 1,Player 2,Score 2\nAna,1,Ben,2",
     "3 columns hold players, but 2 hold": "P1,OP1,P2,OP2,P3\nAna,1,Ben,2,Cleo",
     "side by side": "Table 1,,Table 2,,Table 3\nplayer,op,player,op,player,op\nAna,1,Ben,2,Cleo,3",
@@ -204,6 +221,10 @@ ROSTERS = {
     "other heading": "Who,Army\nAna,x\nBen Cole,y\nCleo,z",
     "count": "Ana\nBen Cole\nCleo\nTotal: 3",
     "one line": "Ana; Ben Cole; Cleo",
+    "one row": "Ana\tBen Cole\tCleo",
+    "a sentence": "Ana, Ben Cole and Cleo",
+    "keycaps": "1️⃣ Ana\n2️⃣ **Ben Cole**\n3️⃣ Cleo",
+    "one heading": "Name\nAna,Nomads\nBen Cole,Aleph\nCleo",
 }
 
 

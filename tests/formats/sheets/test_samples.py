@@ -19,7 +19,10 @@ RESULTS = {
     "headers-de.csv": (ONE_GAME,),
     "headers-es.csv": ("Ana 7 9 100, Bruno 4 6 80, Carla 1 3 60",),
     "headers-score.csv": (NO_SURVIVORS, "“Score” was taken for Objective Points"),
-    "column-per-player.csv": ("Ana 8 13 0, Cleo 8 11 0, Dev 4 7 0, Ben 4 6 0", "taken for a player"),
+    "column-per-player.csv": (
+        "Ana 8 13 0, Cleo 8 11 0, Dev 4 7 0, Ben 4 6 0",
+        "“Dev” were each taken for a player",
+    ),
     "sheet-per-night.xlsx": ("Ben 8 12 160, Cleo 8 12 120, Ana 8 10 200",),
     "merged-cells.xlsx": (ONE_GAME, "“round” took the value above"),
     "round-headings.csv": ("Ana 14 18 200, Ben 8 12 160, Cleo 2 6 120",),

@@ -84,6 +84,8 @@ def read_entries(layout: Layout, reading: Reading) -> list[Entry]:
             values = {column: row.at(at) for column, at in seat.items()} | common
             if by_column:
                 values |= _score(layout, row, seat[Column.PLAYER])
+            if is_bye(values.get(Column.OBJECTIVE_POINTS, "")):
+                values |= {Column.GAME: BYE, Column.OBJECTIVE_POINTS: ""}
             entry = Entry(layout, row, seat, values, row.number if len(seats) > 1 else part)
             if row.number in layout.tab.uncalculated:
                 _check_calculated(entry, reading)
@@ -152,12 +154,11 @@ def _score(layout: Layout, row: Row, position: int) -> Values:
     """A cell under a player's name: `9`, `9/120`, `bye`, or nothing if they did not play."""
     cell = row.at(position)
     both = _BOTH_POINTS.fullmatch(cell)
-    values = {
+    return {
         Column.PLAYER: "" if cell in NOTHING else layout.header.at(position),
         Column.OBJECTIVE_POINTS: both[1] if both else cell,
         Column.SURVIVING_POINTS: both[2] if both else "",
     }
-    return values | {Column.GAME: BYE} if is_bye(cell) else values
 
 
 def _body(layout: Layout, shared: dict[Column, int], reading: Reading) -> Iterator[tuple[Row, Values | None]]:

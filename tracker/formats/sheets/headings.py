@@ -1,6 +1,7 @@
 """What a column can mean, and the headings that say so in English, Spanish, German and French."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
@@ -153,10 +154,16 @@ def words_for(columns: Iterable[Column]) -> list[str]:
 def meanings_of(cells: list[str]) -> Meanings:
     """Equal headings all get their meaning: that is a row per game, or else a fault."""
     found = [heading(cell) for cell in cells]
-    by_seat = sum(bool(each and each.seat and each.column is Column.PLAYER) for each in found) > 1
-    found = [
-        each if each and (each.column in SHARED or bool(each.seat) == by_seat) else None for each in found
-    ]
+    seats = sum(bool(each and each.seat and each.column is Column.PLAYER) for each in found)
+    counts = Counter(found)
+
+    def belongs(each: Heading) -> bool:
+        """Beside `Player 1` and `Player 2`, each player's heading has a number, or comes once for each."""
+        if each.column in SHARED:
+            return True
+        return bool(each.seat) or counts[each] == seats if seats > 1 else not each.seat
+
+    found = [each if each and belongs(each) else None for each in found]
     cell_keys = [heading_key(cell) for cell in cells]
     columns = {each.column for each in found if each}
     if {Column.PRIMARY, Column.SECONDARY} <= columns:

@@ -4,8 +4,9 @@ from collections import Counter
 from enum import IntEnum
 
 from tracker.formats.sheets.cells import NOTHING, is_bye, is_number
+from tracker.formats.sheets.dates import is_date
 from tracker.formats.sheets.files import open_file
-from tracker.formats.sheets.grid import MAX_COLUMNS, Row, Tab, refuse
+from tracker.formats.sheets.grid import MAX_COLUMNS, Row, Tab, quoted, refuse
 from tracker.formats.sheets.headings import (
     ANY_POINTS,
     DERIVED,
@@ -60,11 +61,13 @@ def find_results(content: bytes, reading: Reading) -> None:
 
 
 def _likeliest(layouts: list[Layout]) -> list[Layout]:
-    if games := [layout for layout in layouts if _fit(layout.meanings) is Fit.GAMES]:
-        # Beside a tab of Objective Points, a tab of bare “points” more likely holds league points.
-        return [layout for layout in games if not _has_any_points(layout)] or games
-    loose = [layout for layout in layouts if _fit(layout.meanings) and not _lack(layout)]
-    return loose or [max(layouts, key=lambda layout: _promise(layout.meanings))]
+    games = [layout for layout in layouts if _fit(layout.meanings) is Fit.GAMES]
+    loose = [layout for layout in layouts if _fit(layout.meanings) is Fit.LOOSE and not _lack(layout)]
+    # A night of one table may do without the table column that other nights have.
+    found = games + [layout for layout in loose if not games or Column.ROUND in section(layout.tab.title)]
+    # Beside a tab of Objective Points, a tab of bare “points” more likely holds league points.
+    found = [layout for layout in found if not _has_any_points(layout)] or found
+    return found or [max(layouts, key=lambda layout: _promise(layout.meanings))]
 
 
 def _has_any_points(layout: Layout) -> bool:
@@ -79,7 +82,8 @@ def note_guesses(reading: Reading) -> None:
             if layout.guessed[position] and (_has_any_points(layout) or not layout.header.cells):
                 notes[_("The column “%(name)s” was taken for Objective Points.", name=name)] = None
         if layout.has(Column.SCORES):
-            notes[_("Each column was taken for a player, and its figures for Objective Points.")] = None
+            names = quoted(map(layout.name, layout.positions(Column.SCORES)))
+            notes[_("%(names)s were each taken for a player's Objective Points.", names=names)] = None
         if not layout.has(Column.SURVIVING_POINTS):
             notes[reading.within(layout, _("No column holds surviving points, so they count as 0."))] = None
     reading.note_each(list(notes))
@@ -122,22 +126,25 @@ def _layout(tab: Tab, choices: Choices) -> Layout:
 
 def _unknown_header(tab: Tab) -> Row:
     """The first row as wide as the table, unless it has figures in it."""
-    widths = Counter(len(row.filled) for row in tab.top if len(row.filled) > 1)
+    widths = Counter(len(row.cells) for row in tab.top if len(row.filled) > 1)
     usual = widths.most_common(1)[0][0] if widths else 1
-    first = next((row for row in tab.top if len(row.filled) >= usual), NO_HEADER)
+    first = next((row for row in tab.top if len(row.cells) >= usual), NO_HEADER)
     return NO_HEADER if usual == 1 or any(map(is_number, first.cells)) else first
 
 
 def _guess(tab: Tab, header: Row) -> Meanings:
     meanings = meanings_of(header.cells)
+    below = [row for row in tab.top if row.number > header.number and row.cells != header.cells]
+    if meanings and not header.cells[0] and not any(meanings) and below and is_date(below[0].cells[0]):
+        meanings[0] = Column.DATE
     if not any(meanings) or not set(meanings) <= {None, *SHARED}:
         return meanings
     others = [
         position
         for position, cell in enumerate(header.cells)
-        if cell and not heading(cell) and heading_key(cell) not in _NOT_PLAYERS and not is_number(cell)
+        if cell and not heading(cell.split()[-1]) and heading_key(cell) not in _NOT_PLAYERS
+        if not heading(cell) and not is_number(cell)
     ]
-    below = [row for row in tab.top if row.number > header.number and row.cells != header.cells]
     scores = [at for at in others if _holds_scores([row.at(at) for row in below])]
     # One column of words can be remarks, but not if it comes first: then it is the players' names.
     if len(scores) >= MIN_PLAYERS and others[: len(scores)] == scores:

@@ -29,6 +29,7 @@ from tracker.rules.text import _
 ROSTER_COLUMNS = (Column.PLAYER, Column.SURNAME, Column.GUEST, Column.DROPPED)
 
 _ADDRESS = re.compile(r"[<(]?[^\s@,;<(]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+[>)]?")
+_IN_A_LINE = re.compile(r"[,;\t](?: (?:and|&) )?(?=\s{0,9}[^,;\s])| (?:and|&) ")
 _RULE = re.compile(r"[-–—=_:+─━]{3,}")
 # "Smith, Jr" is a name, so a comma marks a column only if no space follows it.
 _SEPARATORS = {"\t": r"\t", ";": r";(?! )", ",": r",(?! )", "|": r"^\|.*\|$"}
@@ -76,12 +77,9 @@ def _split(text: str) -> Tab:
         if len(_header(tab).cells) > 1:
             return tab
     bare = [QUOTED.sub("x", line).strip(" ") for line in text.splitlines()[:200] if line.strip(" ,;\t")]
-    if (
-        len(bare) == 1
-        and len(names := re.split("[,;\t]", lines.top[0].cells[0] if lines.top else "")) >= MIN_PLAYERS
-    ):
-        return Tab(lambda: ([name] for name in names))
-    if _header(lines).cells or _is_list(lines.top):
+    if len(bare) == 1 and '"' not in text and len(_IN_A_LINE.findall(text)) >= MIN_PLAYERS - 1:
+        return Tab(lambda: ([name] for name in _IN_A_LINE.split(text)))
+    if _is_list(lines.top):
         return lines
     for delimiter, mark in _SEPARATORS.items():
         inside = sum(bool(re.search(mark, line.strip(",;\t"))) for line in bare)
@@ -142,7 +140,7 @@ def _entries(layout: Layout, reading: Reading) -> Iterator[Entry]:
     for row in rows:
         name = row.at(at)
         mark = LIST_MARK.match(name) if listed else None
-        name = name[mark.end() :] if mark else name
+        name = name[mark.end() :].removeprefix("**").removesuffix("**") if mark else name
         if "@" in name and (bare := _ADDRESS.sub("", name).strip(" ,;:-–")) not in ("", name):
             reading.note(
                 _("The e-mail address beside %(name)s was left out.", name=shortened(bare)), routine=True

@@ -14,7 +14,9 @@ from tracker.rules.text import Refusal, _
 
 DELIMITERS = ",;\t|"
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-LIST_MARK = re.compile(r"(?:#?\d{1,3}(?:[.)](?!\d)|\s*[-–:](?!\S))|[-–—*+](?!\S)|[•·◦▪●‣])\s*")
+LIST_MARK = re.compile(
+    r"(?:#?\d{1,3}(?:[.)](?!\d)|\s*[-–:](?!\S))|[-–—*+](?!\S)|[•·◦▪●‣]|\d\ufe0f?\u20e3)\s*"
+)
 
 # Short files in other encodings cannot be told apart, so those are for the user to name.
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
