@@ -50,6 +50,7 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n"),
     "title": 'Spring league; "results", so far\n\n' + CLEAN,
     "decimals": CLEAN.replace(",9,", ",9.0,").replace("1,Blue", "1.0,Blue"),
+    "wide figures": CLEAN.replace("120", "１２０").encode("utf-8-sig"),
     "decimal commas": CLEAN.replace(",", ";").replace(";9;", ";9,00;"),
     "other headings": CLEAN.replace(HEADER, "Table,Name,OP,VP\n"),
     "decomposed": CLEAN.replace("ë", "e\u0308"),

@@ -13,6 +13,7 @@ _YES = {"yes", "y", "true", "1", "x", "sí", "si", "ja", "oui", "verdadero", "wa
 _NO = {"no", "n", "false", "0", "nein", "non", "falso", "falsch", "faux", *NOTHING}
 _BYES = {BYE, "descanso", "descansa", "freilos", "spielfrei", "exempt"}
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0*)?")
+_PLAIN_FIGURES = str.maketrans("−０１２３４５６７８９", "-0123456789")
 _THOUSANDS = re.compile(r"[12][.,][0-9]{3}")
 
 
@@ -42,7 +43,7 @@ def whole_number(text: str) -> int:
         raise refuse(_("The number is missing."))
     if _THOUSANDS.fullmatch(text):
         raise refuse(_("“%(text)s” is ambiguous. Write the number with no separator.", text=text))
-    found = _WHOLE_NUMBER.fullmatch(text.replace("−", "-"))
+    found = _WHOLE_NUMBER.fullmatch(text.translate(_PLAIN_FIGURES))
     if not found:
         raise refuse(_("“%(text)s” is not a whole number.", text=shortened(text)))
     return int(found[1])
