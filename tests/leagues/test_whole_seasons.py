@@ -44,6 +44,7 @@ class Season:
             self.send_in,
             self.redate,
         ]
+        kinds += [self.amend_while_merged, self.correct_twice_and_undo_in_order]
         for _step in range(steps):
             step, before = self.random.choice(kinds), self.everything_shown()
             way_back = step()
@@ -127,11 +128,11 @@ class Season:
             sheet.games += [self.ledger.add(date, self.lines_for(came[start::2]), sheet) for start in (0, 1)]
         return self.bring_in(sheet)
 
-    def correct_sheet(self):
+    def correct_sheet(self, sheet=None):
         """The sheet again, as the league now spells it, with a figure or a name fixed or a player added."""
         options = [
             (old, game)
-            for old in self.ledger.imports
+            for old in ([sheet] if sheet else self.ledger.imports)
             for game in old.games
             if game.version[0] is old and not game.void
         ]
@@ -249,8 +250,21 @@ class Season:
             results.restore(self.league, match_id, self.by, accepted=None)
         return lambda: self.void(game)
 
-    def amend(self):
-        options = [game for game in self.tables() if not game.void]
+    def amend_while_merged(self):
+        if way_back := self.merge():
+            self.amend(lambda game: any(person.merged_into for person, *_figures in game.lines))
+            way_back()
+
+    def correct_twice_and_undo_in_order(self):
+        if first := self.correct_sheet():
+            latest = self.ledger.imports[-1]
+            if second := self.correct_sheet(latest):
+                first()
+                self.check("undoing the first of two corrections")
+                second()
+
+    def amend(self, wanted=bool):
+        options = [game for game in self.tables() if wanted(game) and not game.void]
         if game := self.pick(options, "amend"):
             stored = self.stored(game)
             game.versions.append((None, [*self.lines_for([game.lines[0][0]]), *game.lines[1:]]))
