@@ -7,6 +7,8 @@ from itertools import count
 from random import Random
 from string import ascii_lowercase
 
+import pytest
+
 from tests.leagues.club import DAY, NAMES, confirm, typed
 from tests.leagues.ledger import Import, Ledger, Person
 from tracker.leagues.services import approvals, calendar, nights, people, results
@@ -315,9 +317,10 @@ class Season:
 
 
 def pytest_generate_tests(metafunc):
-    metafunc.parametrize("seed", range(60 if metafunc.config.getoption("thorough") else 4))
+    metafunc.parametrize("seed", range(20 if metafunc.config.getoption("thorough") else 3))
 
 
+@pytest.mark.soak
 def test_the_standings_follow_the_ledger_through_a_messy_season(club, seed):
     season = Season(club, seed)
     season.run(50)

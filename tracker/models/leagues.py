@@ -53,7 +53,7 @@ class SheetImport(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="imports")
     name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     undone_at = models.DateTimeField(null=True)
-    # {night id: its number before}, if the import moved any night's number.
+    # {night id: its number before the import}
     night_numbers = models.JSONField(default=dict)
 
     class Meta:

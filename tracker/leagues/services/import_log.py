@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, count
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -34,12 +33,10 @@ class UndoEffects:
 def recording_import(league: League, by: Organiser | None, *, name: str = "") -> Iterator[SheetImport]:
     """For use while editing. Each row made and each change noted inside must name the import."""
     numbers = dict(league.nights.values_list("pk", "number"))
-    sheet_import = league.imports.create(name=tidy(name)[:MAX_NAME_LENGTH].strip())
+    sheet_import = league.imports.create(name=tidy(name)[:MAX_NAME_LENGTH].strip(), night_numbers=numbers)
     with _plan_kept_ahead(league):
         yield sheet_import
         calendar.put_in_order(league)
-    if not numbers.items() <= dict(league.nights.values_list("pk", "number")).items():
-        history.store(sheet_import, {"night_numbers": numbers})
     counts = {
         "games": sheet_import.matches.count(),
         "corrections": _corrections(sheet_import).count(),
@@ -139,12 +136,17 @@ def _drop_unused_people(league: League) -> None:
 
 
 def _restore_numbers(league: League, before: dict[str, int]) -> None:
-    """Nights that the import pushed on get their numbers back, and later ones follow them."""
-    if before:
-        night_ids = list(league.nights.values_list("pk", flat=True))
-        old = sorted(before[str(pk)] for pk in night_ids if str(pk) in before)
-        numbers = chain(old, count(max(old, default=0) + 1))
-        calendar.renumber(league, dict(zip(night_ids, numbers, strict=False)))
+    """Nights that the import pushed on get their numbers back, and those started since close the gap."""
+    nights = list(league.nights.all())
+    old = iter(sorted(before[str(night.pk)] for night in nights if str(night.pk) in before))
+    numbers, last = {}, 0
+    for night in nights:
+        if str(night.pk) in before:
+            wanted = min(next(old), night.number)
+        else:
+            wanted = night.number if night.sheet_import_id else 0
+        numbers[night.pk] = last = max(wanted, last + 1)
+    calendar.renumber(league, numbers)
     calendar.put_in_order(league)
 
 
