@@ -29,10 +29,14 @@ PASSWORD = "a long sample phrase"
 SHEET = b"game,player,points\n1,Red,9\n1,Blue,5\n1,Gold,%d\n"
 # What goes into a field that a page leaves empty, by its name. Any other gets a word.
 TYPED = {
-    r"value|die-\d|survivors-\d|line-\d-(points|survivors)|minutes|points": "7",
-    r".*password.*": PASSWORD,
+    r"value|die-\d|survivors-\d|line-[012]-(points|survivors)|minutes|points": "7",
+    r"password|current": PASSWORD,
     r"army_code": CODE,
-    r"closes|line-.*|.*date.*|.*best.*|.*search.*": "",
+    r"time_zone": "UTC",
+    r"line-0-name": "Onyx",
+    r"line-1-name": "Teal",
+    r"line-2-name": "Plum",
+    r"closes|line-.*|.*date.*|best|next_night": "",
 }
 
 
@@ -60,7 +64,8 @@ class Page(HTMLParser):
             self.select = name
         elif tag == "option" and self.select:
             fields = self.forms[form]["fields"]
-            fields[self.select] = [value] if "selected" in given else fields.get(self.select, [value])
+            if value and ("selected" in given or self.select not in fields):
+                fields[self.select] = [value]
         elif tag in ("input", "textarea") and name:
             self.forms[form]["fields"].setdefault(name, []).extend(self.typed(given, form))
 
@@ -71,7 +76,8 @@ class Page(HTMLParser):
     def typed(self, field, form):
         kind, name, value = field.get("type"), field["name"], field.get("value")
         if kind in ("checkbox", "radio"):
-            return [value or "on"] * ("checked" in field or "required" in field)
+            ticked = "checked" in field or "required" in field or name in ("member", "movable", "leaver")
+            return [field.get("value", "on") or ""] * ticked
         if kind == "file":
             return []
         if kind == "hidden" or value:
@@ -81,11 +87,15 @@ class Page(HTMLParser):
 
 
 def everything_stored():
-    return {
+    stored = {
         model._meta.label: list(model._base_manager.order_by("pk").values())
         for model in apps.get_models()
         if model is not Submission
     }
+    # It only tells open pages to look again.
+    for league in stored["tracker.League"]:
+        del league["revision"]
+    return stored
 
 
 def kind_of(path):
@@ -96,7 +106,7 @@ class Visitor:
     """Walks the site, and tries each kind of form once, putting the site back afterwards."""
 
     def __init__(self):
-        self.templates, self.tried, self.effective = set(), set(), set()
+        self.templates, self.posted_to, self.followed, self.effective = set(), set(), set(), set()
 
     def walk(self, client, *paths):
         waiting, seen = deque(paths), {kind_of(path) for path in paths}
@@ -139,6 +149,7 @@ class Visitor:
             }
             return response, (response.status_code, response.get("Location"), kept, everything_stored())
 
+        self.posted_to.add(kind_of(action))
         with transaction.atomic():
             before = everything_stored()
             response, first = send()
@@ -146,9 +157,9 @@ class Visitor:
             assert send()[1] == first, (action, fields)
             if first[-1] != before:
                 self.effective.add(identity or (kind_of(action),))
-            elif response.status_code == 200 and identity not in self.tried:
+            elif response.status_code == 200 and identity not in self.followed:
                 # A preview or a question, with a form of its own.
-                self.tried.add(identity)
+                self.followed.add(identity)
                 self.try_forms(client, action, response)
             transaction.set_rollback(True)
 
@@ -221,16 +232,8 @@ def test_every_form_has_one_effect(db):
         if 'method="post"' in file.read_text()
     }
     assert with_forms - visitor.templates == set()
-    changed = {identity[0] for identity in visitor.effective}
-    assert changed >= {
-        "new-game",
-        "replace-link",
-        "rematch",
-        "import-game",
-        "sign-in",
-        "league-new",
-        "league-import",
-    }
+    # Of these two, one changes only a cookie and the other only searches.
+    assert visitor.posted_to - {identity[0] for identity in visitor.effective} == {"forget-game", "site"}
 
 
 def test_a_form_from_a_new_page_or_after_another_form_is_no_repeat(client, db):
