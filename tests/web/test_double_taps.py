@@ -33,10 +33,11 @@ TYPED = {
     r"password|current": PASSWORD,
     r"army_code": CODE,
     r"time_zone": "UTC",
+    r"best": "3",
     r"line-0-name": "Onyx",
     r"line-1-name": "Teal",
     r"line-2-name": "Plum",
-    r"closes|line-.*|.*date.*|best|next_night": "",
+    r"closes|line-.*|.*date.*|next_night": "",
 }
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tracker.rules.events import Count, EndGame
 from tracker.rules.play import State, apply
-from tracker.rules.scores import standings
+from tracker.rules.scores import scores
 from tracker.rules.setup import Setup
 from tracker.rules.text import Text, _
 
@@ -49,4 +49,5 @@ def _rounds(last: int) -> Text:
 
 
 def _table(setup: Setup, ended: State) -> tuple[tuple[str, int], ...]:
-    return tuple((row.score.seat.name, row.score.total) for row in standings(setup, ended))
+    best_first = sorted(scores(setup, ended), key=lambda score: score.finish.strength, reverse=True)
+    return tuple((score.seat.name, score.total) for score in best_first)

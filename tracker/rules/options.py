@@ -1,11 +1,14 @@
 """What each button would score for the active player, or why it cannot be used."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tracker.rules.events import Event, Status, Success, success
 from tracker.rules.missions import guidance
+from tracker.rules.missions.interpreter import Deed, Progress, judge
+from tracker.rules.missions.language import Mission
 from tracker.rules.names import name_key
-from tracker.rules.play import PlayerState, State, apply, as_deed
+from tracker.rules.play import PlayerState, State, as_deed, check_may_act
 from tracker.rules.table import Target
 from tracker.rules.text import Refusal
 
@@ -44,22 +47,38 @@ class Option:
 
 def outcome(state: State, event: Success) -> Outcome:
     try:
-        played = apply(state, event)
+        check_may_act(state, event)
     except Refusal as refusal:
         return Outcome(refusal=refusal)
-    mission, before = state.part_in(event)
-    after = played.part_in(event)[1]
-    points = mission.capped(after.points) - mission.capped(before.points)
-    return Outcome(points, guidance.step(before, after), guidance.builds_up(mission, before, after))
+    return _judged(*state.part_in(event), as_deed(state, event))
 
 
 def option(state: State, target: Target) -> Option:
     event = success(state.active.seat, target)
-    plain, deed, part = outcome(state, event), as_deed(state, event), state.part_in(event)
-    flagged = None
-    if not state.active.status.is_out and guidance.flag_matters(*part, deed):
-        flagged = outcome(state, success(event.seat, target, flag=True))
-    return Option(target, plain, flagged, not plain.refusal and guidance.trooper_matters(*part, deed))
+    try:
+        check_may_act(state, event)
+    except Refusal as refusal:
+        return Option(target, Outcome(refusal=refusal), None, asks_trooper=False)
+    return _option(*state.part_in(event), as_deed(state, event))
+
+
+# Every tap redraws seven buttons, and most stand as they did in this game or in another.
+@lru_cache(maxsize=2048)
+def _option(mission: Mission, progress: Progress, deed: Deed) -> Option:
+    plain, asks_flag = _judged(mission, progress, deed), guidance.flag_matters(mission, progress, deed)
+    flagged = _judged(mission, progress, deed._replace(flag=True)) if asks_flag else None
+    return Option(
+        deed.target, plain, flagged, not plain.refusal and guidance.trooper_matters(mission, progress, deed)
+    )
+
+
+def _judged(mission: Mission, before: Progress, deed: Deed) -> Outcome:
+    try:
+        after = judge(mission, before, deed)
+    except Refusal as refusal:
+        return Outcome(refusal=refusal.with_traceback(None))
+    points = mission.capped(after.points) - mission.capped(before.points)
+    return Outcome(points, guidance.step(before, after), guidance.builds_up(mission, before, after))
 
 
 def holds(state: State, seat: int, target: Target) -> bool:

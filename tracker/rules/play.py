@@ -157,25 +157,31 @@ def start(setup: Setup) -> State:
 
 def apply(state: State, event: Event) -> State:
     """The state after `event`. Raises a coded Refusal if the rules forbid it."""
-    if state.finished:
-        raise Refusal("game-over", _("The game has already ended."))
+    check_may_act(state, event)
     if isinstance(event, EndTurn):
         return _end_turn(state)
     if isinstance(event, EndGame):
         return _end_early(state, event.count)
     player = state.player(event.seat)
+    if isinstance(event, SetStatus):
+        return state.with_player(replace(player, status=event.status))
+    return state.with_player(_score(state, player, event))
+
+
+def check_may_act(state: State, event: Event) -> None:
+    """What holds under every mission."""
+    if state.finished:
+        raise Refusal("game-over", _("The game has already ended."))
+    if isinstance(event, EndTurn | EndGame):
+        return
+    player = state.player(event.seat)
     if player.status is Status.CONCEDED:
         raise Refusal("player-out", _("%(name)s has conceded and is out of the game.", name=player.name))
     if player.status is Status.WIPED_OUT:
         raise Refusal("player-out", _("%(name)s is wiped out and is out of the game.", name=player.name))
-    if isinstance(event, SetStatus):
-        return state.with_player(replace(player, status=event.status))
-    if player is not state.active:
-        message = _(
-            "It is %(active)s's turn, so %(name)s cannot score.", active=state.active.name, name=player.name
-        )
-        raise Refusal("not-your-turn", message)
-    return state.with_player(_score(state, player, event))
+    if player is not state.active and not isinstance(event, SetStatus):
+        names = {"active": state.active.name, "name": player.name}
+        raise Refusal("not-your-turn", _("It is %(active)s's turn, so %(name)s cannot score.", **names))
 
 
 def replay(initial: State, events: Iterable[Event]) -> Replay:

@@ -5,7 +5,6 @@ from functools import lru_cache
 from django import template
 from django.conf import settings
 from django.template.base import FilterExpression, Parser, Token, token_kwargs
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
@@ -46,4 +45,6 @@ def _render_once(name: str, _language: str, values: tuple[tuple[str, object], ..
 
 
 def _render(name: str, values: dict[str, object]) -> SafeString:
-    return render_to_string(f"games/parts/{name}.html", values)
+    # Its numbers are small and whole, and localising them is slow.
+    context = template.Context(values, use_l10n=False)
+    return template.Engine.get_default().get_template(f"games/parts/{name}.html").render(context)
