@@ -32,7 +32,7 @@ def parse_json(content: bytes) -> object:
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise invalid(_("The file is empty.")) from None
-        if not error.doc.lstrip().startswith(("{", "[")):
+        if "{" not in error.doc[:64] and not error.doc.startswith("["):
             raise invalid(NOT_JSON) from None
         place = {"line": error.lineno, "column": error.colno, "problem": error.msg.removesuffix(" at")}
         raise invalid(

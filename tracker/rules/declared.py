@@ -144,8 +144,10 @@ def read_as(model: type[Model], kind: Callable[..., object]) -> PlainValidator:
 
 
 def _moment(value: object) -> datetime:
+    if not isinstance(value, str | datetime):
+        raise expected(_("text"), value)
     try:
-        moment = value if isinstance(value, datetime) else datetime.fromisoformat(tidy(str(value)))
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(tidy(value))
     except ValueError:
         moment = None
     if moment is None or moment.tzinfo is None or not 1970 < moment.year < 9000:
