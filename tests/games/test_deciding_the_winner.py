@@ -87,6 +87,7 @@ def test_undoing_a_correction_does_not_confirm_the_result_again():
     assert "Undo takes back: Removed: Red activated Centre Undo" in words(phone.look())
     undo(phone)
     assert (totals(game)["Red"], stored(game).setup.confirmed) == (2, False)
+    assert "applied, and then undone" in phone.preview(fix("remove", item=1))
 
 
 def test_undoing_a_tap_that_the_table_had_entered_leaves_the_tables_entry():

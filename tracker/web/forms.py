@@ -138,6 +138,15 @@ class TextField(forms.Field):
         return "" if value is None else str(value)
 
 
+class TextsField(forms.Field):
+    """Any number of texts under one name."""
+
+    widget = forms.MultipleHiddenInput
+
+    def clean(self, value: Any) -> list[str]:
+        return [str(each) for each in value or ()]
+
+
 class LineField(forms.Field):
     """One tidy line of typed text, which may be empty."""
 

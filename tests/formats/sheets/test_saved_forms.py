@@ -180,3 +180,9 @@ def test_a_bad_roster_is_refused(content, message):
 def test_a_guarded_name_survives_a_csv_export_saved_as_a_workbook_and_a_workbook_export():
     assert read_roster(workbook(Saved=[["'=1+1"]]))[0].name == "=1+1"
     assert read_roster(xlsx_bytes({"Exported": [["player"], ["'=1+1"]]}))[0].name == "'=1+1"
+
+
+@pytest.mark.parametrize("names", [["Müller", "Åsa", "Νίκος"], ["Ana", "Иван", "Müller", "👾"]])
+def test_a_short_utf_8_list_in_several_alphabets_is_not_taken_for_windows_text(names):
+    content = "".join(f"{name}\n" for name in names).encode()
+    assert [entrant.name for entrant in read_roster(content, Reading())] == names

@@ -36,7 +36,9 @@ def decode(content: bytes, reading: Reading) -> str:
         text = _decode_as(content, encoding)
     else:
         # A list of names looks messier than prose, hence the threshold.
-        found = charset_normalizer.from_bytes(content, threshold=0.5, cp_isolation=_USUAL_ENCODINGS).best()
+        matches = charset_normalizer.from_bytes(content, threshold=0.5, cp_isolation=_USUAL_ENCODINGS)
+        # They are ranked as prose in one language, which a list of names from several is not.
+        found = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if found is None:
             raise Refusal("encoding", _UNUSUAL, field="file")
         text = str(found)

@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.formats.events import event_json
 from tracker.games.access import Visit
-from tracker.games.pages import Screen
+from tracker.games.responding import Screen
 from tracker.games.screens.fix_forms import AdjustmentForm, EventForm, FixForm, PlayerForm, PrimaryForm
 from tracker.games.services.drafts import Draft, listed_fixes, new_fix, pack, read_draft, request_key
 from tracker.games.services.log import describe_item
@@ -41,8 +41,9 @@ def fix_screen(visit: Visit, values: Values, problem: Refusal | None) -> Screen:
     snapshot = visit.snapshot
     try:
         fixes = listed_fixes(values)
-        if snapshot.entry_for(request_key(fixes)):
-            return Screen("fix", {"applied": True, "counted": fixes})
+        if applied := snapshot.entry_for(request_key(fixes)):
+            undone = applied.seq not in snapshot.undo.done
+            return Screen("fix", {"applied": True, "undone": undone, "counted": () if undone else fixes})
         draft = read_draft(snapshot, fixes)
         editor = _editor(snapshot, draft, values)
     except Refusal as refusal:

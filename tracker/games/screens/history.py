@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from tracker.games.access import Visit
-from tracker.games.pages import Screen
+from tracker.games.responding import Screen
 from tracker.games.services import reports
 from tracker.games.services.drafts import new_fix
 from tracker.games.services.log import describe_entry, describe_item, phone_label, setup_for

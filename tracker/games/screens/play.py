@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from tracker.games.access import Visit
-from tracker.games.pages import Screen
+from tracker.games.responding import Screen
 from tracker.games.screens.board import Holder, zone_areas
 from tracker.games.screens.controls import civilian_buttons, marker_buttons
 from tracker.games.screens.scoreboard import whereabouts

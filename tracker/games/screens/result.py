@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from tracker.games.access import Visit, may_create_games
-from tracker.games.pages import Screen
+from tracker.games.responding import Screen
 from tracker.games.screens.play import undo_context
 from tracker.games.screens.scoreboard import whereabouts
 from tracker.games.services import hooks

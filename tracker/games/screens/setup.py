@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tracker.games.access import Visit
-from tracker.games.pages import Screen
+from tracker.games.responding import Screen
 from tracker.games.screens.board import board, civilian_spot
 from tracker.games.screens.private_notes import secrets_context
 from tracker.games.services.setup_wording import STAGE_LABELS

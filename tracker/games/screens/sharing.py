@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from tracker.games.access import Visit, link_to
-from tracker.games.pages import Screen
+from tracker.games.responding import Screen
 from tracker.web.links import qr_svg, shareable_url
 
 # Drawing a QR code takes longer than the rest of a page.

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from tracker.games.access import Visit, link_to
-from tracker.games.pages import Screen
+from tracker.games.responding import Screen
 from tracker.games.screens.board import board
 from tracker.games.screens.result import standings_context
 from tracker.games.screens.scoreboard import whereabouts

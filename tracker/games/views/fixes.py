@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
 from tracker.games.access import Visit, play_view
-from tracker.games.pages import respond
+from tracker.games.responding import respond
 from tracker.games.screens.fix_forms import changed_fields
 from tracker.games.screens.fixes import fix_screen
 from tracker.games.services.drafts import listed_fixes, new_fix, pack, read_draft

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from tracker.games import browser
 from tracker.games.access import Visit, play_view, watch_view
-from tracker.games.pages import Screen, respond
+from tracker.games.responding import Screen, respond
 from tracker.games.screens.history import log_screen
 from tracker.games.screens.play import play_screen
 from tracker.games.screens.result import result_screen
@@ -17,6 +17,7 @@ from tracker.games.services.commands import Command, execute
 from tracker.models.tokens import derived_token
 from tracker.rules.preparing import reached_stages
 from tracker.rules.setup import Stage
+from tracker.web.forms import TextField, read_field
 from tracker.web.links import shareable_url
 
 
@@ -56,13 +57,13 @@ def notes(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @play_view
 def log(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return respond(request, visit, lambda now: log_screen(now, request.GET.get("draft", "")))
+    return respond(request, visit, lambda now: log_screen(now, read_field(request.GET, "draft", TextField())))
 
 
 @play_view
 @require_POST
 def replace_link(request: HttpRequest, visit: Visit) -> HttpResponse:
-    which = "watch" if request.POST.get("link") == "watch" else "play"
+    which = "watch" if read_field(request.POST, "link", TextField()) == "watch" else "play"
     execute(visit.game.pk, Command({"type": "new-link", "link": which}, visit.device))
     token = derived_token(visit.token, visit.device) if which == "play" else visit.token
     response = HttpResponseRedirect(reverse("share", args=[token]), status=303)

@@ -20,6 +20,7 @@ from tracker.rules.names import tidy
 from tracker.rules.preparing import go_to, new_setup
 from tracker.rules.setup import MAX_PLAYERS, Stage, list_names
 from tracker.rules.text import Refusal, Text
+from tracker.web.forms import TextField, TextsField, read, read_field
 from tracker.web.pages import page
 
 
@@ -44,7 +45,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return HttpResponseRedirect(reverse("home"))
     require_creator(request)
-    names = request.POST.getlist("name")
+    names = read(request.POST, name=TextsField())["name"]
     try:
         setup = new_setup([name for name in names if tidy(name)])
     except Refusal as refusal:
@@ -57,11 +58,12 @@ def new_game(request: HttpRequest) -> HttpResponse:
 @require_POST
 def forget_game(request: HttpRequest) -> HttpResponse:
     response = HttpResponseRedirect(reverse("home"), status=303)
+    remove, put_back = (read_field(request.POST, name, TextField()) for name in ("game", "put-back"))
     for game in browser.listed_games(request):
-        if str(game.uid) == request.POST.get("game"):
+        if str(game.uid) == remove:
             browser.remove(request, response, game)
     for game in browser.removed_games(request):
-        if str(game.uid) == request.POST.get("put-back"):
+        if str(game.uid) == put_back:
             browser.put_back(request, response, game)
     return response
 

@@ -18,6 +18,7 @@ from tracker.games.views.home import open_game, require_creator
 from tracker.rules.scores import standings
 from tracker.rules.text import Refusal
 from tracker.web.downloads import download
+from tracker.web.forms import TextField, read_field
 from tracker.web.pages import page
 
 
@@ -26,7 +27,7 @@ def import_game(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _import_page(request)
     upload = request.FILES.get("record")
-    content = upload.read(MAX_BYTES + 1) if upload else request.POST.get("copy", "").encode()
+    content = upload.read(MAX_BYTES + 1) if upload else read_field(request.POST, "copy", TextField()).encode()
     if not upload and not content:
         return _import_page(request, 400, refusal=gettext("Choose a game record first."))
     try:

@@ -19,6 +19,7 @@ from tracker.rules.scores import standings
 from tracker.rules.sentences import describe_event
 from tracker.rules.setup import Seat, Setup
 from tracker.rules.story import headline, moments, points_by_turn
+from tracker.web.forms import TextField, read_field
 from tracker.web.links import shareable_url
 from tracker.web.pages import page
 
@@ -47,7 +48,7 @@ def story(request: HttpRequest, visit: Visit) -> HttpResponse:
     }
     if replay is None:
         return page(request, "games/story/page.html", context)
-    context |= _replay_step(visit, replay, request.GET.get("step", ""))
+    context |= _replay_step(visit, replay, read_field(request.GET, "step", TextField()))
     if request.headers.get("HX-Target") == "replay":
         return page(request, "games/story/replay.html", context)
     state = replay.state

@@ -4,6 +4,7 @@ import datetime
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string, salted_hmac
 
@@ -27,7 +28,7 @@ def first_account_token() -> str | None:
 def first_account_path() -> str | None:
     """The one-time link that makes the site's owner, while no account exists."""
     token = first_account_token()
-    return f"/welcome/{token}/" if token else None
+    return reverse("welcome", args=[token]) if token else None
 
 
 def find_organiser(name: str) -> Organiser | None:
