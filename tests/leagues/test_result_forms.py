@@ -8,7 +8,7 @@ from tests.leagues.club import DAY, confirm, start_play, tap
 from tests.leagues.pages import rows, scores
 from tracker.leagues.services import approvals
 from tracker.leagues.services.seasons import close_league, replace_members_link
-from tracker.models import MatchResult
+from tracker.models import Game, MatchResult
 from tracker.rules.setup import Stage
 
 SEND = "Send for approval"
@@ -146,3 +146,10 @@ def test_a_paper_result_starts_from_the_score_in_the_app(club):
     tap(table.match.game, "activate?seat=0&marker=C&turn=0")
     club.page(f"games/{table.match.pk}/result/").press("Save result", scores(None, None, 1))
     assert club.rows() == [(1, "Blue", 1, 7, 2, 0), (2, "Red", 1, 4, 1, 0), (3, "Gold", 1, 1, 0, 0)]
+
+
+def test_a_home_game_is_dated_by_the_clocks_where_it_was_played(club, home_game):
+    evening = f"{DAY}T22:00Z"
+    Game.objects.update(started_at=evening, utc_offset=9 * 60, updated_at=evening)
+    club.members_page().press(READ, game_link=home_game.play_token).press(SEND, BLUE)
+    assert club.league.matches.get().date == DAY + timedelta(1)
