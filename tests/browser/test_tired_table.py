@@ -17,6 +17,7 @@ from tests.browser.playing import (
     press,
     quick_game,
     score,
+    settled,
     tap,
     unfold,
 )
@@ -129,3 +130,40 @@ def test_a_dead_link_shows_no_codes_and_no_running_clock(site, phone):
     tv.clock.fast_forward("05:00")
     tv.clock.run_for(1000)
     assert timer.inner_text() == stopped
+
+
+def test_confirming_does_not_slip_a_figure_past_one_that_another_phone_has_entered(site, phone):
+    one = phone()
+    two = open_on(phone(), quick_game(one, site, names=NAMES[:3]))
+    end_early(one)
+    for seat, survivors in enumerate(("120", "90")):
+        two.locator(f"#survivors-{seat}").get_by_role("textbox").fill(survivors)
+    one.locator("#survivors-2").get_by_role("textbox").press_sequentially("50")
+    two.locator("#survivors-2").get_by_role("textbox").fill("150")
+    press(two, "Save survivors")
+    expect(one.locator(".outcome h2")).to_have_text("Gold wins")
+    press(one, "Confirm result")
+    expect(one.locator(".tap.refused").first).to_contain_text("Gold 50")
+    expect(one.locator("h1")).to_have_text("Game over")
+    expect(two.locator(".outcome h2")).to_have_text("Gold wins")
+
+
+def test_offline_a_secret_is_masked_and_a_form_sent_again_counts_once(site, phone):
+    page = phone()
+    link = quick_game(page, site, names=NAMES[:3])
+    unfold(page, "#effects")
+    page.context.set_offline(True)
+    page.get_by_role("textbox", name="Effect").fill("Smoke")
+    for _ in range(2):
+        page.keyboard.press("Enter")
+        page.wait_for_timeout(800)
+    page.context.set_offline(False)
+    settled(page)
+    expect(page.locator("#effects").get_by_text("Smoke")).to_have_count(1)
+
+    open_on(page, link + "notes/")
+    unfold(page, "#slowpokes-0")
+    page.context.set_offline(True)
+    page.get_by_label("Red's Slowpokes").fill("Two medics")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Red's Slowpokes")).to_have_css("-webkit-text-security", "disc")

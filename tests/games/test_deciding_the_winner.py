@@ -171,3 +171,12 @@ def test_survivors_that_are_put_back_before_the_page_has_caught_up_are_put_back(
     for typed in ("50", ""):
         assert phone.send(tap("survivors", survivors_0=typed, shown_0="")) is None
     assert stored(game).setup.seat(0).surviving_points is None
+
+
+@pytest.mark.parametrize(("then", "survivors"), [((), 250), ((CENTRE,), None)])
+def test_survivors_from_an_earlier_end_go_once_play_goes_on(then, survivors):
+    phone = Phone(game := GameFactory())
+    phone.play(END, tap("survivors", survivors_0=250))
+    phone.correct(fix("remove", item=1))
+    phone.play(*then, END)
+    assert stored(game).setup.seat(0).surviving_points == survivors

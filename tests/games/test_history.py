@@ -105,3 +105,20 @@ def test_a_fix_that_changes_nothing_does_nothing(fixes):
     assert "There is nothing to change" in phone.preview(*fixes)
     assert phone.send(tap("correct", fix=fixes, expect="0:0,1:0,2:0,3:0"))["code"] == "nothing-to-do"
     assert (stored(game).setup.confirmed, stored(game).revision) == (True, 3)
+
+
+def test_an_entry_goes_into_the_turn_whose_add_was_tapped_though_that_has_ended_since():
+    phone = Phone(game := GameFactory())
+    form = hidden_fields(phone.look("fix/", open="insert", turn=0), "editor")
+    Phone(game).end_turns(1)
+    assert phone.apply(phone.look("fix/", **form, do=tap("activate", marker="C"), player=0)) is None
+    assert totals(game)["Red"] == 2
+
+
+def test_a_field_that_was_left_as_shown_does_not_undo_another_phones_rename():
+    phone = Phone(game := GameFactory())
+    form = hidden_fields(phone.look("fix/", open="player", player=0), "editor")
+    Phone(game).correct(fix("player", player=0, name="Rita"))
+    assert phone.apply(phone.look("fix/", **form | {"name": "Red", "secondary": "stare-contest"})) is None
+    red = stored(game).setup.seat(0)
+    assert (red.name, red.secondary.name) == ("Rita", "Stare Contest")

@@ -29,7 +29,7 @@ def test_a_fuller_entry_is_offered(turns_since):
     gold.look()
     table.play(activate(GOLD, "N"))
     table.end_turns(turns_since)
-    assert "with less detail" in gold.send(activate(GOLD, "N", slowpoke=True))["message"]
+    assert "with other details" in gold.send(activate(GOLD, "N", slowpoke=True))["message"]
     assert "Changed “Gold activated North” to “Gold activated North with a Slowpoke”" in words(gold.preview())
     gold.correct()
     assert totals(game)["Gold"] == 4
@@ -114,9 +114,9 @@ def test_an_offer_outlives_a_lost_reply_and_is_in_the_log_for_every_phone_until_
     assert red.send(activate(RED, "C"), key="k")["fix"]
     assert red.send(activate(RED, "C"), key="k")["fix"]
     assert told(game).count("Not counted when it arrived: Red activated Centre, in round 1") == 1
-    assert "Add it to its turn" in words(table.look("log/"))
+    assert "Count it" in words(table.look("log/"))
     table.correct(red.offers[0])
-    assert "Add it to its turn" not in words(table.look("log/"))
+    assert "Count it" not in words(table.look("log/"))
     assert "has been counted since" in red.preview(fix("report", entry=2, made=99))
     assert totals(game)["Red"] == 2
 
@@ -155,3 +155,42 @@ def test_taps_and_fixes_in_the_spelling_of_the_first_release_count():
     late = "op=insert&item=2&what=interact%3AA&seat=0&special=1&made=2"
     assert phone.send("correct", fix=late, expect="0:3,1:0,2:0,3:0") is None
     assert totals(game)["Red"] == 7
+
+
+def test_one_walk_under_two_labels_is_not_two_walks():
+    game, table, red = two_phones(primary="border-patrol")
+    table.play(*(activate(RED, marker, trooper="Zoe") for marker in "NCW"))
+    for marker in "NCW":
+        assert red.send(activate(RED, marker, trooper="Trooper 1"))["code"] == "recorded-differently"
+    red.correct()
+    assert [event.trooper for event in stored(game).timeline.events] == ["Trooper 1"] * 3
+
+
+def test_a_second_tap_on_a_marker_that_counts_once_is_already_counted_or_completes_the_first():
+    game, red, _other = two_phones()
+    assert red.send(activate(RED, "S")) is None
+    assert (red.send(activate(RED, "S"))["code"], red.offers) == ("already-recorded", [])
+    red.send(activate(RED, "S", slowpoke=True))
+    red.correct()
+    assert totals(game)["Red"] == 4
+
+
+def test_whoever_confirms_is_shown_a_late_success_that_would_change_the_points():
+    game, table, blue = two_phones()
+    other = Phone(game)
+    table.end_turns(12)
+    for phone in (blue, other):
+        phone.send(activate(BLUE, "C"))
+    assert table.send(tap("confirm", blanks=True))["code"] == "overtaken"
+    assert "arrived late are not counted" in words(table.look())
+    blue.correct()
+    assert "arrived late" not in words(table.look()) + words(table.look("log/")).lower()
+    assert totals(game)["Blue"] == 2
+
+
+def test_a_success_that_was_undone_offline_comes_out_though_others_have_tapped_since():
+    game, table, red = two_phones()
+    red.send(activate(RED, "C"), key="k")
+    table.play(tap("tokens", player=BLUE, by=-1))
+    assert red.send(tap("undo"), of="k") is None
+    assert (totals(game)["Red"], stored(game).setup.seat(BLUE).token_change) == (0, -1)

@@ -15,6 +15,7 @@ from tracker.games.screens.history import history
 from tracker.games.services.actions.base import Uncounted
 from tracker.games.services.commands import Command, execute
 from tracker.games.services.drafts import read_draft
+from tracker.games.services.reports import uncounted
 from tracker.games.services.snapshots import Snapshot, snapshot_of
 from tracker.models import Game
 from tracker.rules.events import EndTurn, success
@@ -173,13 +174,14 @@ class Table:
             entry = now.entry_for(key)
             entered = [each for each in now.entries if each.data.get("report") == entry.seq]
             if entry.item is None and not entered:
-                assert key in phone.offers or self.is_in(now.timeline, now.setup, event, round)
+                assert entry in uncounted(now) or self.is_in(now.timeline, now.setup, event, round)
                 draft = read_draft(now, [fix("report", entry=entry.seq)])
                 assert self.is_in(draft.timeline, draft.setup, event, round)
                 self.met["on show"] += 1
                 continue
             item = now.timeline.item((entered[-1] if entered else entry).item)
-            assert (phone.name, item.id) not in stands_for, "one item stands for two taps of one phone"
+            if now.state.part_in(event)[0].allows_repeats:
+                assert (phone.name, item.id) not in stands_for, "one item stands for two taps of one phone"
             stands_for.add((phone.name, item.id))
             edits = [each for each in now.entries if each.is_edit and each.item == item.id]
             assert any(each.event and covers(each.event, event) for each in edits)

@@ -40,6 +40,7 @@ def test_a_closing_time_five_minutes_ago_has_passed(phone):
 
 def test_a_closing_time_shows_from_the_first_turn_to_the_last(phone, wait):
     phone.play(tap("closing", closes="11:00", offset=AUCKLAND))
+    assert "The closing time was set to 11:00" in words(phone.look())
     for turn in range(9):
         assert f"{120 - 10 * turn} min to closing" in words(phone.look())
         wait(10)

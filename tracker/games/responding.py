@@ -18,9 +18,8 @@ from tracker.games import browser
 from tracker.games.access import Visit
 from tracker.games.services.actions.base import Uncounted
 from tracker.games.services.commands import Command, execute
-from tracker.games.services.drafts import listed_fixes, new_fix, request_key
+from tracker.games.services.drafts import listed_fixes, report_fix, request_key
 from tracker.games.services.log import describe_item
-from tracker.games.services.reports import REPORT
 from tracker.games.services.snapshots import Snapshot, snapshot_of
 from tracker.games.services.spelling import submitted
 from tracker.models import Game
@@ -84,7 +83,7 @@ def read_command(request: HttpRequest, visit: Visit) -> Command:
 def _remedy(snapshot: Snapshot, command: Command, refusal: Refusal) -> dict[str, object]:
     """A `fix` that enters the tap late, or the revision as which to send it `again`, or nothing."""
     if isinstance(refusal, Uncounted):
-        return {"fix": new_fix(snapshot, op=REPORT, entry=refusal.report)} if refusal.report else {}
+        return {"fix": report_fix(snapshot, refusal.report)} if refusal.report else {}
     if refusal.code in _IF_STILL_MEANT:
         return {"again": snapshot.revision}
     happened = command.action in ("activate", "interact", "status") and refusal.code != "invalid-value"

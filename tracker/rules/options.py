@@ -95,10 +95,13 @@ def status_options(state: State, seat: int) -> list[Status]:
 
 
 def as_one(known: Event, other: Event) -> Event | None:
-    """If the two can be reports of the same thing, that thing with all that either says of it."""
+    """If the two can be reports of the same thing, that thing with all that either says of it.
+
+    Two phones can call one trooper by different labels, and then `other` has the say.
+    """
     if not isinstance(known, Success) or not isinstance(other, Success):
         return known if known == other else None
-    troopers = {name_key(event.trooper) for event in (known, other)} - {""}
-    if (known.seat, known.target) != (other.seat, other.target) or len(troopers) > 1:
+    if (known.seat, known.target) != (other.seat, other.target):
         return None
-    return success(known.seat, known.target, known.trooper or other.trooper, flag=known.flag or other.flag)
+    trooper = known.trooper if name_key(other.trooper) in ("", name_key(known.trooper)) else other.trooper
+    return success(known.seat, known.target, trooper, flag=known.flag or other.flag)

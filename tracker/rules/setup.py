@@ -153,10 +153,13 @@ class Setup:
     def with_every_seat(self, **changes: Any) -> "Setup":
         return replace(self, seats=tuple(replace(seat, **changes) for seat in self.seats))
 
+    @property
+    def time_zone(self) -> timezone:
+        return timezone(timedelta(minutes=self.utc_offset or 0))
+
     def date_played(self, otherwise: datetime) -> date:
         """By the table's own clocks."""
-        zone = timezone(timedelta(minutes=self.utc_offset or 0))
-        return (self.started_at or otherwise).astimezone(zone).date()
+        return (self.started_at or otherwise).astimezone(self.time_zone).date()
 
     def in_turn_order(self) -> list[Seat]:
         return sorted(self.seats, key=lambda seat: seat.initiative_slot or len(SLOTS) + 1)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
 
-from tracker.rules.events import EndTurn, Event
+from tracker.rules.events import EndGame, EndTurn, Event
 from tracker.rules.text import Refusal, _
 
 
@@ -67,6 +67,11 @@ class Timeline:
 
     def item(self, id: int | None) -> Item:
         return self.items[self._index(id)]
+
+    def end_of_turn(self, turn: int) -> int | None:
+        """The item that closes a turn, or None while it lasts."""
+        ends = (item.id for item in self.live if isinstance(item.event, EndTurn | EndGame))
+        return next((id for id in ends if self.turns[id] >= turn), None)
 
     def end_turns_around(self, id: int) -> list[int]:
         """The unbroken run of End Turns that an item is part of."""

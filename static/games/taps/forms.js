@@ -34,7 +34,8 @@ export function readTap(form, button) {
 export function noteQueued(tap, form, button) {
   const saved = shownFields(form).filter((field) => button?.name || !field.matches("[data-unsaved]"));
   origins.set(tap.key, { form, button, sent: new Map(saved.map((field) => [field, field.value])) });
-  begunAt.delete(form);
+  // Until the server answers, a secret is still in its field.
+  if (form.matches("[data-private]")) for (const field of saved) field.classList.add("secret");
   for (const error of form.querySelectorAll(".field-error")) error.remove();
   (button ?? form).closest("[popover]")?.hidePopover?.();
 }
@@ -77,7 +78,9 @@ function valuesOf(form, button) {
 function labelOf(form, button, typed) {
   const name = (button?.dataset.label || form.dataset.label || button.ariaLabel || button.textContent).trim();
   if (typed.length === 0 || form.matches("[data-private]")) return name;
-  return `${name}: ${typed.map((field) => field.value).join(", ")}`;
+  const oneOfSeveral = shownFields(form).filter((field) => field.type === "text").length > 1;
+  const told = (field) => `${oneOfSeveral ? (field.labels[0]?.textContent ?? "") : ""} ${field.value}`.trim();
+  return `${name}: ${typed.map(told).join(", ")}`;
 }
 
 function noteQuestion({ target, newState }) {

@@ -14,16 +14,19 @@ function submit(form, button) {
     takeBack(latest, button);
   } else {
     const details = readTap(form, button);
-    if (repeats || !isDoubleTap(details)) enqueue(details, form, button);
+    if (repeats || !isDoubleTap(details, form, button)) enqueue(details, form, button);
   }
   if (button && !repeats) cool(button);
   pump();
 }
 
-function isDoubleTap({ values }) {
+// While a tap waits, its button and its typed text still look as if nothing had happened.
+// Only a success can really be made twice running.
+function isDoubleTap({ values }, form, button) {
   const last = pendingTaps().at(-1);
-  if (!last || Date.now() - last.order >= DOUBLE_TAP_MS) return false;
-  return JSON.stringify(last.values) === JSON.stringify(values);
+  if (!last || JSON.stringify(last.values) !== JSON.stringify(values)) return false;
+  const mayRecur = button?.matches("[data-lasting]") || form.querySelector("[data-lasting]");
+  return !mayRecur || Date.now() - last.order < DOUBLE_TAP_MS;
 }
 
 function enqueue(details, form, button) {
@@ -40,6 +43,7 @@ function takeBack(tap, undoButton) {
     label: `${undoButton.textContent.trim()}: ${tap.label}`,
     seen: liveRoot.dataset.revision,
     undoes: tap.key,
+    lasting: true,
   });
 }
 

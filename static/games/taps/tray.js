@@ -36,7 +36,10 @@ function refusedGroups() {
     const name = tap.refusal.fix ? "late" : tap.key;
     groups.set(name, [...(groups.get(name) ?? []), tap]);
   }
-  return [...groups.values()];
+  // Beside a late success, that its End Turn was late too is no news.
+  return [...groups.values()].filter(
+    ([tap]) => !(groups.has("late") && tap.refusal.code === "turn-over" && !tap.lasting),
+  );
 }
 
 function pendingRow(taps) {
@@ -48,7 +51,8 @@ function refusedRow(taps) {
   const { message, fix, again } = taps[0].refusal;
   const labels = taps.map((tap) => tap.label).join("; ");
   const line = row("refused", `${words.refused}: ${labels}.`, message);
-  if (fix) {
+  // Those still on their way may be late too, and belong in the same correction.
+  if (fix && pendingTaps().length === 0) {
     const addLate = element("a", "button", taps.length > 1 ? words.lateAll : words.late);
     addLate.href = `${words.fixUrl}?${new URLSearchParams(taps.map((tap) => ["fix", tap.refusal.fix]))}`;
     line.append(addLate);

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from tracker.formats.events import CHOICES, event_json
 from tracker.formats.setup_fields import plain
-from tracker.games.services.spelling import Values, encode
+from tracker.games.services.spelling import Values, decode, encode
 from tracker.rules.events import Activate, Count, EndGame, EndTurn, Event, Interact, SetStatus, Status
 from tracker.rules.missions.language import Kind
 from tracker.rules.play import start
@@ -95,15 +95,13 @@ class PrimaryForm(FixForm):
         self.fields["primary"].widget.choices = _missions(setup, Kind.PRIMARY)
 
 
-def changed_fields(submitted: Values, setup: Setup) -> dict[str, str]:
-    """One fix. A player's unchanged fields are left out, so that it cannot undo another phone's fix."""
-    fields = {name: str(value) for name, value in submitted.items() if name not in ("draft", "fix", "open")}
-    seats = {str(seat.number): seat for seat in setup.seats}
-    if fields["op"] == "player" and (seat := seats.get(fields.get("player", ""))):
-        for name in _PLAYER_FIELDS:
-            if fields.get(name) == str(plain(getattr(seat, name))):
-                del fields[name]
-    return fields
+def changed_fields(submitted: Values) -> dict[str, str]:
+    """One fix, less the fields that are as they were shown, so that it cannot undo another phone's."""
+    shown = {name: str(value) for name, value in decode(str(submitted.get("shown", ""))).items()}
+    fields = {
+        name: str(value) for name, value in submitted.items() if name not in ("draft", "fix", "open", "shown")
+    }
+    return {name: value for name, value in fields.items() if shown.get(name) != value}
 
 
 def _choice(event: Event) -> str:

@@ -17,7 +17,7 @@ from tracker.rules.review import Conflict
 from tracker.rules.sentences import describe_event
 from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Op
-from tracker.web.forms import IdField, read_field
+from tracker.web.forms import IdField, OneOfField, read_field
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,13 +81,20 @@ def _editor(snapshot: Snapshot, draft: Draft, values: Values) -> Editor | None:
         seat = read_player(values, setup)
         hidden: dict[str, object] = {"op": op, "player": seat.number}
         if op == "player":
-            return Editor(_("Fix %(name)s's details", name=seat.name), PlayerForm(setup, seat), hidden)
+            form = PlayerForm(setup, seat)
+            return Editor(
+                _("Fix %(name)s's details", name=seat.name), form, hidden | {"shown": encode(form.initial)}
+            )
         return Editor(_("Adjust %(name)s's score", name=seat.name), AdjustmentForm(setup, seat), hidden)
     if op not in (Op.INSERT, Op.REPLACE):
         return None
 
     if op == Op.INSERT and not values.get("item"):
-        return Editor(_("Add to this turn"), EventForm(setup, state.active.seat, None), {"op": op})
+        turn = read_field(values, "turn", OneOfField(range(state.total_turns), required=False))
+        turn = state.turn if turn is None else turn
+        player = state.player_of(turn)
+        title = _("Add to %(name)s's turn in round %(round)d", name=player.name, round=state.round_of(turn))
+        return Editor(title, EventForm(setup, player.seat, None), {"op": op, "turn": turn})
     item = draft.timeline.item(snapshot.timeline.item(read_field(values, "item", IdField())).id)
     active, entry = state.player_of(snapshot.turn_of(item.id)).seat, describe_item(snapshot, item)
     hidden = {"op": op, "item": item.id}

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from tracker.games.access import Visit
 from tracker.games.responding import Screen
 from tracker.games.services import reports
-from tracker.games.services.drafts import new_fix
+from tracker.games.services.drafts import report_fix
 from tracker.games.services.log import describe_entry, describe_item, phone_label, setup_for
 from tracker.games.services.snapshots import Snapshot
 from tracker.games.services.storage import LogEntry
-from tracker.rules.events import EndGame, EndTurn, Success
+from tracker.rules.events import Success
 from tracker.rules.play import PlayerState
 from tracker.rules.sentences import describe_event
 from tracker.rules.text import Text, _
@@ -27,23 +27,20 @@ class Line:
 
 @dataclass(slots=True)
 class Turn:
-    """`end` is the item that closed it."""
+    """`uncounted` are the late taps for it, each with the fix that would enter it."""
 
     number: int
     round: int
     player: PlayerState
-    end: int | None = None
     lines: list[Line] = field(default_factory=list)
+    uncounted: list[tuple[Text, str]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
 class HistoryLine:
-    """`fix` enters a tap that was never counted."""
-
     entry: LogEntry
     sentences: list[Text]
     phone: Text
-    fix: str | None
 
 
 def log_screen(visit: Visit, draft: str = "") -> Screen:
@@ -61,16 +58,8 @@ def log_screen(visit: Visit, draft: str = "") -> Screen:
 
 
 def history(snapshot: Snapshot) -> list[HistoryLine]:
-    settled = reports.settled(snapshot.entries, snapshot.timeline)
     return [
-        HistoryLine(
-            entry,
-            sentences,
-            phone_label(setup_for(snapshot, entry), entry.by),
-            new_fix(snapshot, op=reports.REPORT, entry=entry.seq)
-            if entry.kind == reports.REPORT and entry.seq not in settled
-            else None,
-        )
+        HistoryLine(entry, sentences, phone_label(setup_for(snapshot, entry), entry.by))
         for entry in snapshot.entries
         if (sentences := describe_entry(snapshot, entry))
     ]
@@ -80,7 +69,14 @@ def _turns(visit: Visit) -> list[Turn]:
     snapshot = visit.snapshot
     if (state := snapshot.state) is None:
         return []
-    last = max([state.turn, *(snapshot.turn_of(item.id) for item in snapshot.timeline.items)])
+    late = [(reports.turn_of_report(state, report), report) for report in reports.uncounted(snapshot)]
+    last = max(
+        [
+            state.turn,
+            *(turn for turn, _report in late),
+            *(snapshot.turn_of(item.id) for item in snapshot.timeline.items),
+        ]
+    )
     turns = [Turn(number, state.round_of(number), state.player_of(number)) for number in range(last + 1)]
     latest: dict[int | None, LogEntry] = {entry.item: entry for entry in snapshot.entries if entry.is_edit}
     awards = [award for player in state.players for award in player.awards]
@@ -89,8 +85,6 @@ def _turns(visit: Visit) -> list[Turn]:
         text = describe_item(snapshot, item)
         if item.removed and "was" in entry.data:
             text = describe_event(snapshot.setup, item.event, snapshot.setup.seat(entry.data["was"]).name)
-        elif not item.removed and isinstance(item.event, EndTurn | EndGame):
-            turn.end = turn.end or item.id
         scored = (
             [award for award in awards if award.cause is item.event]
             if isinstance(item.event, Success)
@@ -99,4 +93,9 @@ def _turns(visit: Visit) -> list[Turn]:
         points = sum(award.objective.points for award in scored)
         corrected = entry.kind in (Op.INSERT, Op.REPLACE)
         turn.lines.append(Line(item, text, points, phone_label(visit.setup, entry.by), corrected))
+    for number, report in late:
+        if report.event:
+            turns[number].uncounted.append(
+                (describe_event(snapshot.setup, report.event), report_fix(snapshot, report.seq))
+            )
     return turns

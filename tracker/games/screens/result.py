@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django.http import HttpRequest
 
@@ -7,6 +7,10 @@ from tracker.games.responding import Screen
 from tracker.games.screens.play import undo_context
 from tracker.games.screens.scoreboard import whereabouts
 from tracker.games.services import hooks
+from tracker.games.services.drafts import pack, read_draft, report_fix
+from tracker.games.services.reports import uncounted
+from tracker.games.services.snapshots import Snapshot
+from tracker.rules.events import MAX_EVENTS
 from tracker.rules.scores import is_provisional, standings
 from tracker.rules.survivors import past_the_limit
 
@@ -26,6 +30,7 @@ def result_screen(request: HttpRequest, visit: Visit) -> Screen:
                 for seat in visit.setup.seats
                 if past_the_limit(seat.surviving_points, visit.setup.points_limit)
             ],
+            "late": _late_taps(snapshot),
             "may_create": may_create_games(request),
         },
     )
@@ -41,3 +46,12 @@ def standings_context(visit: Visit) -> dict[str, Any]:
         "provisional": is_provisional(visit.setup, state),
         "league": hooks.league().league_note(visit.game) if visit.game.in_league else None,
     }
+
+
+def _late_taps(snapshot: Snapshot) -> str | None:
+    """A draft of the taps that arrived too late to count, if it would change anyone's points."""
+    if "late taps" not in snapshot.memo:
+        fixes = [report_fix(snapshot, report.seq) for report in uncounted(snapshot)[-MAX_EVENTS:]]
+        matters = fixes and any(change.difference for change in read_draft(snapshot, fixes).review.changes)
+        snapshot.memo["late taps"] = pack(fixes) if matters else None
+    return cast(str | None, snapshot.memo["late taps"])

@@ -103,6 +103,10 @@ def new_fix(snapshot: Snapshot, /, **fields: object) -> str:
     return encode(fields | {"made": snapshot.revision})
 
 
+def report_fix(snapshot: Snapshot, report: int) -> str:
+    return new_fix(snapshot, op=reports.REPORT, entry=report)
+
+
 def pack(fixes: Sequence[str]) -> str:
     """Compressed, so that a long draft still fits in an address."""
     return signing.Signer(salt="draft").sign_object(list(fixes), compress=True)
@@ -149,6 +153,9 @@ class _Work:
         elif fix.get("op") in _EDIT_OPS:
             op = Op(fix["op"])
             event = None if op in (Op.REMOVE, Op.RESTORE) else read_event(fix, self.setup)
+            if op is Op.INSERT and (turn := read_field(fix, "turn", IdField(required=False))) is not None:
+                self._edit(Edit(op, event, self.timeline.end_of_turn(turn)))
+                return
             listed = read_field(fix, "items", IdsField()) if isinstance(fix.get("items"), list) else []
             for item in listed or [read_field(fix, "item", IdField(required=op is not Op.INSERT))]:
                 self._edit(Edit(op, event, None if item is None else self.snapshot.timeline.item(item).id))

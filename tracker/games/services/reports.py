@@ -7,6 +7,7 @@ right whatever has happened in between.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from tracker.games.services.snapshots import Snapshot
 from tracker.games.services.storage import LogEntry
 from tracker.rules.events import Activate, EndGame, EndTurn, Event, Interact, SetStatus
 from tracker.rules.options import as_one
@@ -62,8 +63,10 @@ def place(
     )
     end = next((n for n in range(start, len(items)) if comes_after(items[n])), len(items))
     in_order, before = items[start:end], items[end].id if end < len(items) else None
+    repeatable = isinstance(event, SetStatus) or state.part_in(event)[0].allows_repeats
     for twin in (*in_order, *items):
-        if twin.id not in own and not came_before(twin) and (fuller := as_one(twin.event, event)):
+        is_another = repeatable and (twin.id in own or came_before(twin))
+        if not is_another and (fuller := as_one(twin.event, event)):
             if twin not in in_order and isinstance(event, Activate) and state.primary.sequences:
                 edits = [Edit(Op.REMOVE, target=twin.id), Edit(Op.INSERT, fuller, before)]
             else:
@@ -86,6 +89,24 @@ def settled(entries: Sequence[LogEntry], timeline: Timeline) -> set[int]:
         for entry in entries
         if (entry.kind == REPORT or "report" in entry.data) and entry.item in live
     }
+
+
+def uncounted(snapshot: Snapshot) -> list[LogEntry]:
+    """The reports that would add something, and that nobody has entered."""
+    if "uncounted" not in snapshot.memo:
+        entries, state = snapshot.entries, snapshot.state
+        entered = {entry.data["report"] for entry in entries if "report" in entry.data}
+        waiting = (
+            e
+            for e in entries
+            if e.kind == REPORT and e.data["code"] != "already-recorded" and e.seq not in entered
+        )
+        snapshot.memo["uncounted"] = [
+            report
+            for report in waiting
+            if state and place(report, entries, state, snapshot.timeline, {}).edits
+        ]
+    return list(snapshot.memo["uncounted"])
 
 
 def _own_order(report: LogEntry, entries: Sequence[LogEntry]) -> dict[int, int]:

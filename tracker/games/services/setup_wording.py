@@ -1,6 +1,7 @@
 """Changes to a game's set-up, in words."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 from tracker.rules.missions import mission_name
@@ -64,6 +65,10 @@ def _describe_change(setup: Setup, change: Mapping[str, Any]) -> Text | None:
             if after
             else _("%(name)s's %(what)s was cleared", **values)
         )
+    if field == "closes_at" and after:
+        there = datetime.fromisoformat(after).astimezone(setup.time_zone)
+        time = f"{there:%H:%M}" if setup.utc_offset is not None else f"{there:%H:%M} UTC"
+        return _("The closing time was set to %(time)s", time=time)
     if field not in _FIELD_LABELS:
         return _describe_happening(field, name, before, after)
     label = _FIELD_LABELS[field]
@@ -95,7 +100,7 @@ def _describe_happening(field: str, name: str | Text | None, before: Any, after:
         case "pauses" if after:
             return _("The clock was restarted") if after[-1]["end"] else _("The clock was paused")
         case "closes_at":
-            return _("The closing time was set") if after else _("The closing time was cleared")
+            return _("The closing time was cleared")
         case "confirmed":
             return _("The result was confirmed") if after else _("The result was reopened")
         case "play_token":

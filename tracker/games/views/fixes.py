@@ -31,6 +31,6 @@ def fix(request: HttpRequest, visit: Visit) -> HttpResponse:
 def _amended(snapshot: Snapshot, values: Values) -> list[str]:
     fixes = [fix for fix in listed_fixes(values) if fix != values.get("drop")]
     if "op" in values:
-        fixes.append(new_fix(snapshot, **changed_fields(values, read_draft(snapshot, fixes).setup)))
+        fixes.append(new_fix(snapshot, **changed_fields(values)))
     read_draft(snapshot, fixes)
     return fixes

@@ -133,6 +133,11 @@ class Mission(Clause):
         walked = (objective for objective in self.objectives if objective.sequence)
         return tuple(dict.fromkeys((each.sequence, each.same_trooper) for each in walked))
 
+    @property
+    def allows_repeats(self) -> bool:
+        """Whether a player can have the same target twice in a turn."""
+        return not any("target" in limit.per and limit.max == 1 for limit in self.limit)
+
     @cached_property
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", by_alias=True, exclude_unset=True)

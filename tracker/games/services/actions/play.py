@@ -8,8 +8,10 @@ from tracker.games.services.actions.base import CONFIRMED, Change, Tap, Uncounte
 from tracker.games.services.spelling import read_event
 from tracker.games.services.storage import LogEntry
 from tracker.rules import preparing
-from tracker.rules.events import Activate, EndGame, EndTurn, Interact, SetStatus
+from tracker.rules.events import Activate, EndGame, EndTurn, Interact, SetStatus, Success
+from tracker.rules.options import outcome
 from tracker.rules.play import State, apply
+from tracker.rules.reach import ending_turn_ends_game
 from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal, _
 from tracker.rules.timeline import Edit, Op
@@ -33,7 +35,7 @@ def record(tap: Tap) -> Change:
         if isinstance(event, SetStatus) and state.player(event.seat).status is event.status:
             raise tap.overtaken("already-recorded", ALREADY_COUNTED, missed[-1] if missed else None)
         # Before the turn is checked: a table often enters an offline phone's success, and plays on.
-        if missed:
+        if missed or (isinstance(event, Success) and outcome(state, event).refusal):
             placement = reports.place(report, tap.snapshot.entries, state, tap.snapshot.timeline, {})
             if placement.twin:
                 report = report if placement.edits else replace(report, target=placement.twin.id)
@@ -48,7 +50,7 @@ def record(tap: Tap) -> Change:
     except Refusal as refusal:
         report = replace(report, data={**facts, "code": refusal.code})
         return Change(tap.setup, report=report, refusal=Uncounted(report, refusal.message))
-    return Change(tap.setup, (Edit(Op.ADD, event),))
+    return Change(_playing_on(tap.setup), (Edit(Op.ADD, event),))
 
 
 def end_turn(tap: Tap) -> Change:
@@ -60,7 +62,8 @@ def end_turn(tap: Tap) -> Change:
     if reordered if meant is None else meant != state.active.seat:
         problem = _("The order of play has changed, and it is %(name)s's turn.", name=state.active.name)
         raise tap.overtaken("not-your-turn", problem, reordered[-1] if reordered else None)
-    return Change(resume_clock(tap), (Edit(Op.ADD, EndTurn()),))
+    setup = resume_clock(tap)
+    return Change(setup if ending_turn_ends_game(state) else _playing_on(setup), (Edit(Op.ADD, EndTurn()),))
 
 
 def end_game(tap: Tap) -> Change:
@@ -80,13 +83,19 @@ def back_to_setup(tap: Tap) -> Setup:
     return replace(tap.setup, stage=stage, started_at=None, pauses=(), effects=())
 
 
+def _playing_on(setup: Setup) -> Setup:
+    """Survivors that were counted at an earlier end must not decide the next."""
+    counted = any(seat.surviving_points is not None for seat in setup.seats)
+    return setup.with_every_seat(surviving_points=None) if counted else setup
+
+
 def _entered_elsewhere(tap: Tap, placement: reports.Placement) -> Refusal:
     twin = placement.twin and placement.twin.id
     cause = next(entry for entry in reversed(tap.snapshot.entries) if entry.is_edit and entry.item == twin)
     if not placement.edits:
         return tap.overtaken("already-recorded", ALREADY_COUNTED, cause)
     if placement.edits[0].op is Op.REPLACE:
-        return tap.overtaken("recorded-differently", _("That is in the log with less detail."), cause)
+        return tap.overtaken("recorded-differently", _("That is in the log with other details."), cause)
     return tap.overtaken("recorded-differently", _("That is in the log in another order."), cause)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tracker.games.services.actions.base import Tap
+from tracker.games.services.reports import uncounted
 from tracker.rules.scores import owing_survivors, scores
 from tracker.rules.setup import Seat, Setup, list_names
 from tracker.rules.survivors import add_up, past_the_limit
@@ -53,7 +54,12 @@ def confirm(tap: Tap) -> Setup:
     setup = give_survivors(tap)
     totals = [score.total for score in scores(setup, tap.snapshot.playing())]
     tied = len(set(totals)) < len(totals)
-    if changes := [e for e in tap.missed() if e.affects_scores or (tied and e.changed("surviving_points"))]:
+    late = uncounted(tap.snapshot)
+    if changes := [
+        entry
+        for entry in tap.missed()
+        if entry.affects_scores or entry in late or (tied and entry.changed("surviving_points"))
+    ]:
         problem = _("The result has just changed. Check it and confirm again.")
         raise tap.overtaken("overtaken", problem, changes[-1])
     owing = [score.seat for score in owing_survivors(setup, tap.snapshot.playing())]
