@@ -11,6 +11,7 @@ import psutil
 
 from benchmarks import games
 from tests.support.phones import Phone
+from tests.taps import tap
 
 TABLES = 100
 TAPS_PER_SECOND = 10
@@ -45,7 +46,7 @@ class Table:
     async def sit_down(self):
         for seat, phone in enumerate(self.phones):
             phone.cookies = {"csrftoken": "a" * 32}
-            seated = await phone.tap(self.token, f"take-seat?seat={seat}")
+            seated = await phone.tap(self.token, tap("take-seat", player=seat))
             assert seated.status == 200, seated
         for phone in self.phones:
             self.shown[phone][seated.revision] = perf_counter()

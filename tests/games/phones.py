@@ -46,7 +46,7 @@ def hidden_fields(page, form):
 class Phone:
     def __init__(self, game):
         self.game, self.client, self.offers = game, Client(), []
-        self.look()
+        self.catch_up()
 
     @property
     def link(self):
@@ -68,11 +68,14 @@ class Phone:
         return refusal
 
     def play(self, *taps):
-        """Each on a fresh page, and each must be stored."""
+        """Each when up to date, and each must be stored."""
         for do in taps:
-            self.look()
+            self.catch_up()
             assert self.send(do) is None
-        self.look()
+        self.catch_up()
+
+    def catch_up(self):
+        self.seen = Game.objects.get(pk=self.game.pk).revision
 
     def end_turns(self, count):
         first = stored(self.game).state.turn

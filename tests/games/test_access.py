@@ -8,6 +8,7 @@ from django.test import Client
 from django.urls import URLPattern, get_resolver
 
 from tests.factories import GameFactory
+from tests.taps import tap
 from tracker.models import Game
 from tracker.rules.setup import Stage
 
@@ -46,7 +47,7 @@ def contents(game):
     ]
 
 
-def tap(client, game, *taps):
+def send(client, game, *taps):
     for each in taps:
         response = client.post(f"/g/{game.play_token}/", {"do": each}, headers={"HX-Request": "true"})
         assert response.status_code == 200, response["X-Refusal"]
@@ -66,7 +67,7 @@ def everything_shown_to(client, game, keys):
 @pytest.fixture
 def game(client):
     game = GameFactory(names=NAMES)
-    tap(client, game, f"slowpokes?seat=0&slowpokes={NOTE}", f"army-code?seat=0&army_code={CODE}")
+    send(client, game, tap("slowpokes", player=0, slowpokes=NOTE), tap("army-code", player=0, army_code=CODE))
     return game
 
 
@@ -77,12 +78,12 @@ def test_nothing_is_readable_or_writable_that_should_not_be(game, who):
         keys.append(game.watch_token)
     elif who == "player of another game":
         own = GameFactory()
-        tap(visitor, own, "take-seat?seat=0")
+        send(visitor, own, tap("take-seat", player=0))
         keys += [own.play_token, own.watch_token]
     before = contents(game)
 
     shown = everything_shown_to(visitor, game, keys)
-    form = {"do": "end-turn?turn=0", "game": game.uid, "link": "watch"}
+    form = {"do": tap("end-turn", turn=0), "game": game.uid, "link": "watch"}
     for path in paths(game, keys):
         response = visitor.post(path, form)
         assert response.status_code < 500, path
@@ -106,7 +107,7 @@ def test_a_get_or_a_link_preview_changes_nothing(game):
 def test_secrets_reach_only_their_phone_until_the_game_ends(client, game):
     keys = [game.play_token, game.watch_token]
     borrowed = Client()
-    tap(borrowed, game, "take-seat?seat=0", "slowpokes?seat=0&slowpokes=")
+    send(borrowed, game, tap("take-seat", player=0), tap("slowpokes", player=0, slowpokes=""))
     assert NOTE in everything_shown_to(client, game, [game.play_token])
     assert NOTE not in everything_shown_to(client, game, [game.watch_token])
     assert NOTE not in client.get(f"/g/{game.play_token}/record.json").text
@@ -114,12 +115,12 @@ def test_secrets_reach_only_their_phone_until_the_game_ends(client, game):
     assert NOTE not in shown
     assert CODE not in shown
 
-    tap(client, game, "take-seat?seat=1")
+    send(client, game, tap("take-seat", player=1))
     assert NOTE not in everything_shown_to(client, game, keys)
-    tap(client, game, "take-seat")
-    tap(borrowed, game, "slowpokes?seat=0&slowpokes=entered afresh")
+    send(client, game, "take-seat")
+    send(borrowed, game, tap("slowpokes", player=0, slowpokes="entered afresh"))
     assert "entered afresh" not in everything_shown_to(client, game, keys)
-    tap(client, game, "end-game?count=everything&turn=0")
+    send(client, game, tap("end-game", count="everything", turn=0))
     for page in ("", "record.json"):
         shown = Client().get(f"/w/{game.watch_token}/{page}").text
         assert "entered afresh" in shown
@@ -139,14 +140,20 @@ def test_no_page_depends_on_a_noted_value_until_all_are_fixed(client):
         ]
         return [re.sub(rb'value="\w{32,64}"', b"", page) for page in pages]
 
-    tap(client, game, "note?seat=0&value=17")
+    send(client, game, tap("note", player=0, value=17))
     assert "17" not in str(list(game.entries.values("data")))
     assert pages_with(17) == pages_with(3)
-    tap(client, game, "stage?to=quick", "stage?to=play")
+    send(client, game, tap("stage", to="quick"), tap("stage", to="play"))
     assert pages_with(17)[0] == pages_with(3)[0]
     assert "noted_value" not in client.get(f"/g/{game.play_token}/record.json").text
 
-    tap(client, game, "back-to-setup", "stage?to=initiative", *(f"note?seat={n}&value=1" for n in (1, 2, 3)))
+    send(
+        client,
+        game,
+        "back-to-setup",
+        tap("stage", to="initiative"),
+        *(tap("note", player=n, value=1) for n in (1, 2, 3)),
+    )
     assert pages_with(17) != pages_with(3)
 
 
@@ -172,6 +179,6 @@ def test_a_site_can_keep_new_games_to_organisers(client, game, settings, django_
     settings.MIB_ORGANISERS_ONLY = True
     attempts = [("/new/", {"name": NAMES}), ("/import/", {}), (f"/g/{game.play_token}/rematch/", {})]
     assert [client.post(*attempt).status_code for attempt in attempts] == [403] * 3
-    tap(client, game, "end-turn?turn=0")
+    send(client, game, tap("end-turn", turn=0))
     client.force_login(django_user_model.objects.create_user("organiser"))
     assert client.post(*attempts[0]).status_code == 303

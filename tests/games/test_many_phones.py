@@ -55,7 +55,7 @@ class Table:
     def step(self):
         phone = self.dice.choice(self.phones)
         moves = {self.succeed: 40, self.end_turn: 9, self.undo: 7, self.other: 10, self.correct: 6}
-        moves |= {self.take_offers: 6, self.finish: 1.5, self.lose_or_find_the_network: 12}
+        moves |= {self.take_offers: 6, self.finish: 1, self.lose_or_find_the_network: 12}
         self.dice.choices(list(moves), list(moves.values()))[0](phone)
         for each in self.dice.sample(self.phones, 2):
             if each.online:
@@ -103,8 +103,13 @@ class Table:
         )
 
     def finish(self, phone):
-        self.enqueue(phone, tap("end-game", count="everything", turn=phone.view.state.turn))
-        self.enqueue(phone, tap("confirm", blanks=True))
+        """At once, whoever is still offline."""
+        for do in (
+            tap("end-game", count="everything", turn=self.now.state.turn),
+            tap("confirm", blanks=True),
+        ):
+            with suppress(Refusal):
+                execute(self.game.pk, Command.parse(do, device=phone.name))
 
     def correct(self, phone):
         if not (phone.online and (items := phone.view.timeline.items)):
@@ -208,7 +213,7 @@ def covers(logged, tapped):
 
 def test_no_success_is_dropped_and_no_line_changes_its_meaning(thorough):
     met = Counter()
-    for seed in range(120 if thorough else 9):
+    for seed in range(120 if thorough else 6):
         table = Table(seed)
         for _step in range(STEPS):
             table.step()

@@ -1,9 +1,9 @@
 """A finished game with every kind of stored value, and one name typed wherever text is taken."""
 
 from random import Random
-from urllib.parse import urlencode
 
 from tests.formats.test_army_code import encoded, packed
+from tests.taps import fix
 from tracker.games.services.commands import Command, execute
 from tracker.games.services.drafts import read_draft
 from tracker.games.services.games import create_game
@@ -17,43 +17,43 @@ MISSPELT = "Zooey"
 def busy_game():
     game, dice = create_game(new_setup([MISSPELT, "Νίκος", "Zoë Blue"])), Random(1)
 
-    def do(action, **params):
-        return execute(game.pk, Command.parse(f"{action}?{urlencode(params, True)}", device="phone"), dice)
+    def do(action, **values):
+        return execute(game.pk, Command({"type": action, **values}, "phone"), dice)
 
-    do("take-seat", seat=0)
-    do("rename", seat=0, name=NAME)
+    do("take-seat", player=0)
+    do("rename", player=0, name=NAME)
     do("scatter")
     do("primary", value="border-patrol")
-    do("army-code", seat=0, army_code=encoded(packed(name=f"{NAME}'s list".encode())))
-    do("army", seat=1, army=f"Lent by {NAME}")
+    do("army-code", player=0, army_code=encoded(packed(name=f"{NAME}'s list".encode())))
+    do("army", player=1, army=f"Lent by {NAME}")
     for seat in range(3):
-        do("secondary", seat=seat, value="arm-wrestling")
-        do("note", seat=seat, value=10 + seat)
+        do("secondary", player=seat, value="arm-wrestling")
+        do("note", player=seat, value=10 + seat)
     do("roll", throw=0)
     for seat, zone in enumerate(["NW", "NE", "SE"]):
-        do("zone", seat=seat, value=zone)
-        do("slot", seat=seat, value=seat + 1)
-    do("slowpokes", seat=1, slowpokes=f"The one that {NAME} painted")
+        do("zone", player=seat, value=zone)
+        do("slot", player=seat, value=seat + 1)
+    do("slowpokes", player=1, slowpokes=f"The one that {NAME} painted")
     do("stage", to="quick")
     do("stage", to="play")
 
     do("effect", turn=0, effect=f"{NAME}'s smoke", lasts="round")
     do("closing", minutes=120)
     do("pause")
-    do("tokens", seat=0, by=-1)
+    do("tokens", player=0, by=-1)
     for marker, trooper in zip("NCW", [NAME, NAME.upper(), NAME], strict=True):
-        do("activate", turn=0, seat=0, marker=marker, trooper=trooper)
-    do("interact", turn=0, seat=0, civilian="A", special=1)
+        do("activate", turn=0, player=0, marker=marker, trooper=trooper)
+    do("interact", turn=0, player=0, civilian="A", special=1)
     do("end-turn", turn=0)
     for marker, trooper in zip("NCE", [f"{NAME} A", "Trooper 1", f"{NAME} B"], strict=True):
-        do("activate", turn=1, seat=1, marker=marker, trooper=trooper)
-    do("undo", item=do("status", turn=1, seat=2, status="conceded").revision)
-    do("status", turn=1, seat=2, status="retreat")
+        do("activate", turn=1, player=1, marker=marker, trooper=trooper)
+    do("undo", item=do("status", turn=1, player=2, status="conceded").revision)
+    do("status", turn=1, player=2, status="retreat")
     do("end-game", turn=1, count="everything")
     do("confirm", blanks=1)
 
     game.refresh_from_db()
-    fixes = [urlencode({"op": "adjust", "seat": 2, "primary": 1, "secondary": 0, "reason": f"{NAME} agreed"})]
+    fixes = [fix("adjust", player=2, primary=1, secondary=0, reason=f"{NAME} agreed")]
     do("correct", fix=fixes, expect=read_draft(snapshot_of(game), fixes).review.fingerprint)
     do("confirm", **{f"survivors-{seat}": 100 + seat for seat in range(3)})
     game.refresh_from_db()

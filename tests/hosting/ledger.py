@@ -5,6 +5,7 @@ import json
 from collections import Counter
 
 from tests.support.phones import Phone, new_key
+from tests.taps import tap
 
 LAST_TURN = 11
 
@@ -38,7 +39,7 @@ def new_games(site, count):
 
 def activation(turn, key):
     """The trooper is named after the request key, so no two taps look alike and each can be traced."""
-    return f"activate?seat={turn % 4}&marker=C&turn={turn}&trooper={key}"
+    return tap("activate", player=turn % 4, marker="C", turn=turn, trooper=key)
 
 
 def assert_stored_once(site, acknowledged):
@@ -62,7 +63,7 @@ class Table:
         if not self.phone.cookies:
             await self.phone.get(f"/g/{self.token}/")
         ends_turn = self.turn < LAST_TURN and self.taps % 10 == 9
-        do = f"end-turn?turn={self.turn}" if ends_turn else activation(self.turn, self.key)
+        do = tap("end-turn", turn=self.turn) if ends_turn else activation(self.turn, self.key)
         reply = await self.phone.tap(self.token, do, self.key)
         if reply.status == 200:
             self.acknowledged[self.key] = (self.token, self.turn)

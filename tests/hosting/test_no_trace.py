@@ -13,8 +13,9 @@ from django.db import connection
 
 from tests.factories import LeagueFactory, MemberFactory, OrganiserFactory
 from tests.hosting.busy_game import MISSPELT, NAME, busy_game
-from tests.leagues.club import DAY, Club, confirm, tap
+from tests.leagues.club import DAY, Club, confirm, send
 from tests.leagues.pages import Page, scores
+from tests.taps import tap
 from tracker.games.services.games import rematch
 from tracker.hosting.erasure.aliases import Aliases
 from tracker.models import Game, Organiser
@@ -77,12 +78,12 @@ def a_season_full_of_the_name():
     club = Club("Zoë's league", [FORMER, DUPLICATE, "Νίκος", NAMESAKE, "Red", "Blue"])
     mentions = f"quillon o’vexley, alias {NICKNAME}"
     [table] = club.start([FORMER, "Red", "Blue"])
-    tap(table.match.game, f"rename?seat=2&name={FORMER}'s rival")
+    send(table.match.game, tap("rename", player=2, name=f"{FORMER}'s rival"))
     confirm(table.match.game, 3, 2, 1)
     following = rematch(table.match.game)
     confirm(following, 3, 2, 1)
     rematch(following)
-    tap(table.match.game, "new-link?link=play")
+    send(table.match.game, tap("new-link", link="play"))
     club.result_page(table).press(
         "Save result", scores(5) | {"line-0-army": f"From {FORMER}"}, reason=mentions
     )

@@ -1,6 +1,7 @@
 """Four processes tap on the same games at once, as badly as a bad network would make them."""
 
 import asyncio
+import json
 import multiprocessing
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -9,6 +10,7 @@ from random import Random
 from tests.hosting.ledger import LAST_TURN, activation, assert_stored_once, new_games
 from tests.support.phones import Phone
 from tests.support.site import Site
+from tests.taps import tap
 
 PROCESSES = 4
 TAPS_PER_GAME = 200
@@ -30,13 +32,13 @@ async def play(port, tokens, seed, wanted):
         phone.has_script = twin.has_script = random.random() < 0.25
         stored = 200 if phone.has_script else 303
         ends_turn = turn < LAST_TURN and random.random() < LAST_TURN / TAPS_PER_GAME
-        tap = (token, f"end-turn?turn={turn}" if ends_turn else activation(turn, key), key)
+        sent = (token, tap("end-turn", turn=turn) if ends_turn else activation(turn, key), key)
         mishap = random.choices(["none", "twice at once", "reply lost", "copy delayed"], [7, 1, 1, 1])[0]
         mishaps[mishap] += 1
         if mishap == "reply lost":
-            await phone.tap(*tap, drop_reply=True)
+            await phone.tap(*sent, drop_reply=True)
         senders = [phone, twin] if mishap == "twice at once" else [phone]
-        replies = await asyncio.gather(*(sender.tap(*tap) for sender in senders))
+        replies = await asyncio.gather(*(sender.tap(*sent) for sender in senders))
         status = replies[0].status
         assert status in {stored, 409}, replies[0]
         assert replies[-1].status == status
@@ -44,15 +46,15 @@ async def play(port, tokens, seed, wanted):
             acknowledged[key] = (token, turn)
         else:
             # The one reason to refuse: another phone has ended this turn.
-            assert "already ended" in replies[0].headers["x-refusal"]
+            assert json.loads(replies[0].headers["x-refusal"])["code"] == "turn-over"
             mishaps["overtaken"] += 1
         if ends_turn or status == 409:
             turns[token] += 1
         if mishap == "copy delayed":
-            strays.append((tap, twin.has_script, status))
+            strays.append((sent, twin.has_script, status))
         if strays and random.random() < 0.08:
-            tap, twin.has_script, status = strays.pop(random.randrange(len(strays)))
-            assert (await twin.tap(*tap)).status == status
+            sent, twin.has_script, status = strays.pop(random.randrange(len(strays)))
+            assert (await twin.tap(*sent)).status == status
     phone.hang_up()
     twin.hang_up()
     return acknowledged, mishaps
@@ -72,7 +74,7 @@ def test_every_acknowledged_tap_is_stored_exactly_once(tmp_path, database_url, t
                 for seed in range(PROCESSES)
             ]
             results = [job.result() for job in jobs]
-    acknowledged = {key: tap for taps_of_one, _ in results for key, tap in taps_of_one.items()}
+    acknowledged = {key: sent for taps_of_one, _ in results for key, sent in taps_of_one.items()}
     mishaps = sum((each for _, each in results), Counter())
     print(mishaps)
     assert len(acknowledged) == taps

@@ -7,6 +7,7 @@ from django.test import Client
 from tests.factories import LeagueFactory, MemberFactory, OrganiserFactory
 from tests.leagues.oracle import rows_of
 from tests.leagues.pages import Page
+from tests.taps import tap
 from tracker.games.services.commands import Command, execute
 from tracker.games.services.snapshots import snapshot_of
 from tracker.leagues.services import nights, results
@@ -21,15 +22,23 @@ NAMES = ("Red", "Blue", "Gold", "Jade", "Onyx", "Teal", "Plum", "Rose", "Sage", 
 DAY = datetime.date.today() - datetime.timedelta(100)
 
 
-def tap(game, *commands):
+def send(game, *commands):
     for command in commands:
         execute(game.pk, Command.parse(command))
     game.refresh_from_db()
 
 
 def start_play(game):
-    secondaries = (f"secondary?seat={player.number}&value=arm-wrestling" for player in game.players.all())
-    tap(game, "stage?to=quick", "primary?value=charlie-foxtrot", *secondaries, "stage?to=play")
+    secondaries = (
+        tap("secondary", player=player.number, value="arm-wrestling") for player in game.players.all()
+    )
+    send(
+        game,
+        tap("stage", to="quick"),
+        tap("primary", value="charlie-foxtrot"),
+        *secondaries,
+        tap("stage", to="play"),
+    )
 
 
 def confirm(game, *survivors):
@@ -38,9 +47,13 @@ def confirm(game, *survivors):
     if game.stage != "play":
         start_play(game)
     if not snapshot_of(game).finished:
-        tap(game, "end-game?count=everything&turn=0")
+        send(game, tap("end-game", count="everything", turn=0))
     given = zip(game.players.all(), survivors, strict=True)
-    tap(game, "unconfirm", "confirm?" + "&".join(f"survivors-{p.number}={points}" for p, points in given))
+    send(
+        game,
+        "unconfirm",
+        tap("confirm", **{f"survivors_{player.number}": points for player, points in given}),
+    )
 
 
 def typed(*lines, **more):

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.leagues.club import DAY, confirm, tap
+from tests.leagues.club import DAY, confirm, send
 from tests.leagues.pages import Page, rows, scores
+from tests.taps import tap
 
 SAVE = "Save result"
 
@@ -46,7 +47,7 @@ def test_players_who_add_someone_from_a_finished_table_wait_for_the_organiser(cl
     first, second = club.start(6)
     club.on_paper(first)
     twice = first.names[0]
-    tap(second.match.game, f"add-player?name={twice}")
+    send(second.match.game, tap("add-player", name=twice))
     confirm(second.match.game, 4, 3, 2, 1)
     assert games_played(club) == dict.fromkeys(first.names, 1)
     waiting = club.page("organise/")
@@ -201,7 +202,7 @@ def test_more_survivors_than_the_points_limit_are_asked_about(club):
 def test_closing_the_league_voids_a_table_whose_only_result_it_rejects(club):
     first, second = club.start(6)
     club.on_paper(first)
-    tap(second.match.game, f"add-player?name={first.names[0]}")
+    send(second.match.game, tap("add-player", name=first.names[0]))
     confirm(second.match.game, 4, 3, 2, 1)
     club.page("close/").press("Close the league")
     assert [table.match.void for table in club.tables()] == [False, True]

@@ -3,8 +3,9 @@
 import pytest
 
 from tests.factories import MemberFactory, OrganiserFactory
-from tests.leagues.club import confirm, start_play, tap
+from tests.leagues.club import confirm, send, start_play
 from tests.leagues.pages import Page, rows, scores
+from tests.taps import tap
 
 SAVE = "Save result"
 
@@ -69,7 +70,7 @@ def test_a_namesake_can_join_the_same_table(club):
 
 def test_a_latecomer_can_sit_beside_a_nickname_like_their_name(club):
     [table] = club.start(3)
-    tap(table.match.game, "rename?seat=0&name=Baron")
+    send(table.match.game, tap("rename", player=0, name="Baron"))
     club.member_page("Onyx").press("Save", name="Baron")
     club.page("nights/1/").press("Find a seat", member=club.id("Baron"))
     assert club.seating() == [["Baron", "Blue", "Gold", "Red"]]
@@ -77,7 +78,7 @@ def test_a_latecomer_can_sit_beside_a_nickname_like_their_name(club):
 
 def test_a_substitute_keeps_the_seat_when_renamed(club):
     [table] = club.start(3)
-    tap(table.match.game, "rename?seat=0&name=jade")
+    send(table.match.game, tap("rename", player=0, name="jade"))
     club.member_page("Jade").press("Save", name="Emerald")
     confirm(table.match.game, 3, 2, 1)
     assert club.points() == {"Emerald": 7, "Gold": 4, "Red": 1}

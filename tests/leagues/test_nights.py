@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from tests.leagues.club import DAY, NAMES, confirm, start_play, tap
+from tests.leagues.club import DAY, NAMES, confirm, send, start_play
+from tests.taps import tap
 from tracker.leagues.services import nights, plans, results
 from tracker.leagues.services.seasons import update_settings
 from tracker.leagues.services.tables import history_of
@@ -81,7 +82,7 @@ def test_five_players_take_turns_at_the_bye(club):
 
 def test_a_swap_changes_the_games_and_keeps_their_links(club):
     first, second = club.start(7)
-    tap(first.match.game, "army?seat=0&army=Nomads")
+    send(first.match.game, tap("army", player=0, army="Nomads"))
     nights.swap(club.night, first.people[0].id, second.people[0].id)
     after = club.tables()
     assert players_of(after[0]) == sorted([second.names[0], *first.names[1:]]) == sorted(after[0].names)

@@ -10,8 +10,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from tests.factories import OrganiserFactory
-from tests.leagues.club import DAY, NAMES, Club, confirm, start_play, tap, typed
+from tests.leagues.club import DAY, NAMES, Club, confirm, send, start_play, typed
 from tests.leagues.oracle import as_csv, random_games
+from tests.taps import tap
 from tracker.leagues.access import Audience
 from tracker.leagues.services import accounts, results
 from tracker.leagues.services.exports import EXPORTS
@@ -203,7 +204,7 @@ def test_live_pages_answer_only_when_something_has_changed(club, client):
     standings, board = league_revisions(["spring"])["spring"], night_revisions([key, "x"])[key]
     assert poll(f"{club.url}nights/1/", str(board)).status_code == 204
     start_play(game)
-    tap(game, "activate?seat=0&marker=C&turn=0")
+    send(game, tap("activate", player=0, marker="C", turn=0))
     assert poll(club.url, str(standings)).status_code == 204
     fragment = poll(f"{club.url}nights/1/", str(board)).text
     assert "Round 1, turn 1" in fragment

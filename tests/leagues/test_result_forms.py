@@ -4,8 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.factories import GameFactory
-from tests.leagues.club import DAY, confirm, start_play, tap
+from tests.leagues.club import DAY, confirm, send, start_play
 from tests.leagues.pages import rows, scores
+from tests.taps import tap
 from tracker.leagues.services import approvals
 from tracker.leagues.services.seasons import close_league, replace_members_link
 from tracker.models import Game, MatchResult
@@ -143,7 +144,7 @@ def test_the_members_link_can_be_replaced_and_ends_with_the_league(club):
 def test_a_paper_result_starts_from_the_score_in_the_app(club):
     [table] = club.start(3)
     start_play(table.match.game)
-    tap(table.match.game, "activate?seat=0&marker=C&turn=0")
+    send(table.match.game, tap("activate", player=0, marker="C", turn=0))
     club.page(f"games/{table.match.pk}/result/").press("Save result", scores(None, None, 1))
     assert club.rows() == [(1, "Blue", 1, 7, 2, 0), (2, "Red", 1, 4, 1, 0), (3, "Gold", 1, 1, 0, 0)]
 

@@ -2,7 +2,8 @@ from functools import partial
 
 import pytest
 
-from tests.leagues.club import confirm, tap, typed
+from tests.leagues.club import confirm, send, typed
+from tests.taps import tap
 from tracker.leagues.services import approvals, results
 from tracker.leagues.services.exports import EXPORTS
 from tracker.leagues.services.game_hooks import league_note
@@ -75,27 +76,35 @@ def test_a_tracked_result_does_not_overwrite_a_paper_one(club, game):
 @pytest.mark.parametrize(
     ("changes", "survivors", "points"),
     [
-        (["rename?seat=0&name=The Baron"], (3, 2, 1), {"Blue": 7, "Gold": 4, "Red": 1}),
-        (["rename?seat=0&name=jade"], (3, 2, 1), {"Jade": 7, "Gold": 4, "Red": 1}),
+        ([tap("rename", player=0, name="The Baron")], (3, 2, 1), {"Blue": 7, "Gold": 4, "Red": 1}),
+        ([tap("rename", player=0, name="jade")], (3, 2, 1), {"Jade": 7, "Gold": 4, "Red": 1}),
         (
-            ["rename?seat=0&name=x", "rename?seat=1&name=Blue", "rename?seat=0&name=Gold"],
+            [
+                tap("rename", player=0, name="x"),
+                tap("rename", player=1, name="Blue"),
+                tap("rename", player=0, name="Gold"),
+            ],
             (3, 2, 1),
             {"Gold": 7, "Blue": 4, "Red": 1},
         ),
-        (["add-player?name=Jade", "remove-player?seat=0"], (3, 2, 1), {"Gold": 7, "Red": 4, "Jade": 1}),
-        (["add-player?name=Stranger"], (3, 2, 1, 9), {"Blue": 5, "Gold": 3, "Red": 1}),
+        (
+            [tap("add-player", name="Jade"), tap("remove-player", player=0)],
+            (3, 2, 1),
+            {"Gold": 7, "Red": 4, "Jade": 1},
+        ),
+        ([tap("add-player", name="Stranger")], (3, 2, 1, 9), {"Blue": 5, "Gold": 3, "Red": 1}),
     ],
     ids=["nickname", "substitute", "traded seats", "added and removed", "stranger as guest"],
 )
 def test_players_can_change_their_own_table(club, game, changes, survivors, points):
-    tap(game, *changes)
+    send(game, *changes)
     confirm(game, *survivors)
     assert club.points() == points
 
 
 def test_a_nickname_does_not_score_for_someone_at_another_table(club):
     first, second = club.start(6)
-    tap(first.match.game, f"rename?seat=0&name={second.names[0]}")
+    send(first.match.game, tap("rename", player=0, name=second.names[0]))
     confirm(first.match.game, 3, 2, 1)
     assert list(club.points()) == first.names
 
@@ -145,7 +154,7 @@ def test_a_closed_league_refuses_every_change(club, game):
     confirm(game, 3, 2, 1)
     close_league(club.league, club.by)
     for change in (
-        lambda: tap(game, "unconfirm"),
+        lambda: send(game, "unconfirm"),
         lambda: club.enter(("Red", 9, 0), ("Blue", 5, 0), ("Gold", 1, 0)),
         lambda: club.edit("Red", guest=True),
         lambda: results.void(club.league, game.match.pk, club.by, "Late"),

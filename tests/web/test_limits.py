@@ -4,6 +4,7 @@ import pytest
 from django.urls import get_resolver, reverse
 
 from tests.rules.tables import ready_setup
+from tests.taps import tap
 from tracker.games.services.games import create_game
 from tracker.models import Organiser
 from tracker.web import limits
@@ -45,8 +46,8 @@ def test_every_way_of_making_a_game_shares_one_allowance_and_play_goes_on(client
     assert 429 not in {client.post(reverse("new-game")).status_code for _ in range(200)}
     for path in (reverse("new-game"), reverse("import-game"), rematch):
         assert client.post(path).status_code == 429
-    tap = {"do": "end-turn?turn=0", "key": "k" * 20}
-    assert client.post(f"/g/{game.play_token}/", tap, headers={"HX-Request": "true"}).status_code == 200
+    form = {"do": tap("end-turn", turn=0), "key": "k" * 20}
+    assert client.post(f"/g/{game.play_token}/", form, headers={"HX-Request": "true"}).status_code == 200
     clock.now += 18
     assert [client.post(reverse("new-game")).status_code == 429 for _ in range(2)] == [False, True]
 
