@@ -18,14 +18,14 @@ test: $(VENV)/installed-dev
 test-browser: $(VENV)/installed-dev
 	$(PYTEST) -m browser $(ARGS)
 
-# Pages look the same on either database, so the audit of their accessibility is left to test-browser.
 test-postgres: $(VENV)/installed-dev
-	SKIP_ACCESSIBILITY=1 $(ON_POSTGRES) $(PYTEST) -m "database or postgres" $(ARGS)
+	$(ON_POSTGRES) $(PYTEST) -m "(database or postgres) and not browser" $(ARGS)
 
 # The kill, stress, fuzz and property tests at full size. Run it after a change to how anything is stored.
+# It also repeats the browser tests on PostgreSQL, where pages look the same and so need no second audit.
 soak: $(VENV)/installed-dev
 	$(PYTEST) --thorough -m soak $(ARGS)
-	$(ON_POSTGRES) $(PYTEST) --thorough -m "soak and database" $(ARGS)
+	SKIP_ACCESSIBILITY=1 $(ON_POSTGRES) $(PYTEST) --thorough -m "(soak and database) or browser" $(ARGS)
 
 # Biome checks scripts and styles. It needs Node, which only these two targets do.
 BIOME ?= npx --yes @biomejs/biome@2.6.9

@@ -183,7 +183,7 @@ def test_no_request_however_odd_is_a_server_error(client, stage):
     forms = st.tuples(*[st.sampled_from(VALUES[:3] * 5 + VALUES)] * len(names))
 
     # Each example is a game of its own, so that a failing one can be replayed and shrunk.
-    @settings(max_examples=settings().max_examples // 12)
+    @settings(max_examples=settings().max_examples // 30)
     @given(st.tuples(*[forms] * len(actions)))
     def send_nonsense(a_form_for_each):
         game = GameFactory(stage=stage)

@@ -106,6 +106,7 @@ def test_a_rematch_is_the_same_game_after_the_link_was_replaced():
 
 def test_a_game_taken_off_the_home_page_can_be_put_back():
     phone = Phone(game := GameFactory())
+    phone.look()
     page = phone.client.post("/forget/", {"game": game.uid}, follow=True).text
     assert phone.link not in page
     assert "Removed from this list: Red, Blue, Gold and Jade" in words(page)

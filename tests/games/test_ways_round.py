@@ -72,6 +72,7 @@ def test_the_watch_page_leads_to_a_rematchs_watch_link_only(client):
 @pytest.mark.parametrize("path", ["/w/{}/story/", "/rules/", "/odds/"])
 def test_a_player_has_a_way_back_and_nobody_else_gets_their_link(path):
     phone, watcher = Phone(game := GameFactory()), Client()
+    phone.look()
     watcher.get(f"/w/{game.watch_token}/")
     assert f'href="{phone.link}"' in phone.client.get(path.format(game.watch_token)).text
     assert game.play_token not in watcher.get(path.format(game.watch_token)).text

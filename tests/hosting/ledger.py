@@ -25,7 +25,7 @@ for game in Game.objects.all():
     snapshot = snapshot_of(game)
     assert snapshot.replay.refusal is None
     assert [entry.seq for entry in snapshot.entries] == list(range(1, game.revision + 1))
-    for entry in snapshot.entries:
+    for entry in (entry for entry in snapshot.entries if entry.kind != "report"):
         trooper = getattr(entry.event, "trooper", None)
         taps.append([entry.request_key, game.play_token, snapshot.turn_of(entry.seq), trooper])
 print(json.dumps(taps))

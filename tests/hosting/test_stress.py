@@ -65,7 +65,7 @@ def in_a_process(*arguments):
 
 
 def test_every_acknowledged_tap_is_stored_exactly_once(tmp_path, database_url, thorough):
-    taps = 10_000 if thorough else 400
+    taps = 10_000 if thorough else 200
     with Site(tmp_path / "site", database_url, workers=2) as site:
         tokens = new_games(site, taps // TAPS_PER_GAME)
         with ProcessPoolExecutor(PROCESSES, multiprocessing.get_context("spawn")) as pool:

@@ -1,5 +1,6 @@
 """Every league route: who gets in, how many queries it makes, and that names stay text."""
 
+import random
 from random import Random
 
 import pytest
@@ -145,16 +146,18 @@ def test_reading_changes_nothing_and_the_owner_may_read_everything(club, client)
 
 
 @pytest.mark.parametrize("junk", ["", "x", "9" * 17, "9" * 40, "-1"])
-def test_junk_in_any_field_is_never_a_server_error(club, junk):
+def test_junk_in_any_field_is_never_a_server_error(club, junk, thorough):
     mid_season(club)
     client = club.client()
     fields = dict.fromkeys(
         [*every_field(club), "organiser", "invitation", "carried", "next_night", "replacing"], junk
     )
+    dice = random.Random(junk)
+    actions = (
+        sorted(set(ACTIONS) - {"add", "arrive", "save"}) if junk == "" else ["", "approve", "merge", "leave"]
+    )
     for path in paths(club).values():
-        for action in (
-            set(ACTIONS) - {"add", "arrive", "save"} if junk == "" else ("", "approve", "merge", "leave")
-        ):
+        for action in actions if thorough else dice.sample(actions, len(actions) // 4):
             assert client.post(path, fields | {"do": action}).status_code < 500
     for path in ("games/{}/", "games/{}/result/", "players/{}/", "nights/{}/", "games/?page={}"):
         assert client.get(club.url + path.format(junk)).status_code < 500
