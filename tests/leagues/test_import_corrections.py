@@ -97,3 +97,13 @@ def test_the_league_follows_the_sheet_and_undoing_retraces_it(db, thorough, colu
         for rows, sheet_import in reversed(history):
             undo_import(club.league, sheet_import.pk, club.by)
             assert club.rows() == rows, seed
+
+
+@pytest.mark.parametrize(("wrong", "right"), [("Gold", "Goldie"), ("9,90", "8,80")])
+def test_a_game_whose_date_and_one_line_were_both_corrected_is_asked_about(club, wrong, right):
+    sheet = "date,table,player,op,vp\n" + "".join(
+        f"2026-03-04,1,{line}\n" for line in ("Red,9,90", "Blue,5,50", "Gold,3,30")
+    )
+    bring_in(club.league, sheet.encode(), club.by)
+    bring_in(club.league, sheet.replace("03-04", "03-05").replace(wrong, right).encode(), club.by)
+    assert (club.league.matches.count(), club.points()["Red"]) == (1, 7)

@@ -186,3 +186,9 @@ def test_a_guarded_name_survives_a_csv_export_saved_as_a_workbook_and_a_workbook
 def test_a_short_utf_8_list_in_several_alphabets_is_not_taken_for_windows_text(names):
     content = "".join(f"{name}\n" for name in names).encode()
     assert [entrant.name for entrant in read_roster(content, Reading())] == names
+
+
+@pytest.mark.parametrize(("cells", "noted"), [("9/120,5/80,3/10", False), ("9,5,3", True)])
+def test_survivors_beside_the_points_are_not_said_to_be_missing(cells, noted):
+    read_results(f"Game,Red,Blue,Gold\n1,{cells}\n".encode(), reading := Reading())
+    assert ("No column holds surviving points" in str(reading.notes)) is noted

@@ -48,7 +48,8 @@ def read_results(
             reading.note(_("A column could not be read, and was left out. %(cause)s", cause=cause))
             season = _read(content, reading)
     reading.check()
-    note_guesses(reading)
+    lines = (line for outcome in season.outcomes for line in outcome.lines)
+    note_guesses(reading, found_survivors=any(line.finish.surviving_points for line in lines))
     reading.note_unused()
     _note_doubts(season, reading, today or datetime.date.today())
     return season

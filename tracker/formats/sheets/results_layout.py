@@ -74,17 +74,20 @@ def _has_any_points(layout: Layout) -> bool:
     return any(heading_key(layout.name(at)) in ANY_POINTS for at in layout.positions(Column.OBJECTIVE_POINTS))
 
 
-def note_guesses(reading: Reading) -> None:
+def note_guesses(reading: Reading, *, found_survivors: bool) -> None:
     notes: dict[Text, None] = {}
     for layout in reading.used:
         for position in layout.positions(Column.OBJECTIVE_POINTS)[:1]:
             name = layout.name(position)
-            if layout.guessed[position] and (_has_any_points(layout) or not layout.header.cells):
+            if layout.guessed[position] and not layout.header.cells:
+                notes[_("The first number after each name was taken for Objective Points.")] = None
+            elif layout.guessed[position] and _has_any_points(layout):
                 notes[_("The column “%(name)s” was taken for Objective Points.", name=name)] = None
         if layout.has(Column.SCORES):
             names = quoted(map(layout.name, layout.positions(Column.SCORES)))
             notes[_("%(names)s were each taken for a player's Objective Points.", names=names)] = None
-        if not layout.has(Column.SURVIVING_POINTS):
+        # In a column for each player, survivors can stand beside the points.
+        if not layout.has(Column.SURVIVING_POINTS) and not (found_survivors and layout.has(Column.SCORES)):
             notes[reading.within(layout, _("No column holds surviving points, so they count as 0."))] = None
     reading.note_each(list(notes))
 

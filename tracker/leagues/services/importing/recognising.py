@@ -30,7 +30,7 @@ def recognise(games: Sequence[SheetGame], stored: Sequence[StoredGame], answers:
     likenesses = (
         *((_all_but_one, exactly), (_all_but_one, agreeing)),
         *((_same_players, exactly), (_same_players, agreeing), (_two_scores, agreeing)),
-        *((_same_figures, whenever), (_all_but_one, silent)),
+        *((_same_figures, whenever), (_all_but_one, silent), (_all_but_one_with_survivors, whenever)),
     )
     for shapes, times in likenesses:
         for game, other in search.pairs(shapes, times):
@@ -91,6 +91,13 @@ def _scores(outcome: Outcome) -> frozenset[tuple[Entrant, int]]:
 def _all_but_one(outcome: Outcome) -> list[Figures]:
     whole = figures(outcome)
     return [whole, *(whole - {(line.entrant, line.finish.strength)} for line in outcome.lines)]
+
+
+def _all_but_one_with_survivors(outcome: Outcome) -> list[Figures]:
+    """Too much to repeat by chance, even on another date."""
+    return (
+        _all_but_one(outcome) if sum(bool(line.finish.surviving_points) for line in outcome.lines) > 1 else []
+    )
 
 
 def _same_players(outcome: Outcome) -> list[Hashable]:
