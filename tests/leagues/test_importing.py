@@ -162,7 +162,9 @@ def test_a_night_given_another_date_keeps_its_bye(club):
         (game("", "2026-03-04"), game("", "2026-03-04", table=5), "known"),
         (game(1, "2026-03-04"), game(2, "2026-03-11"), "add"),
         (game(1, "2026-03-04"), game(2, "2026-03-04", names=("Gold", "Red", "Blue")), "add"),
-        (game(1, "2026-03-04"), game(1, "2026-04-01", red=2), "add"),
+        (game(1, "2026-03-04"), game(1, "2026-04-01", names=("Gold", "Red", "Blue")), "add"),
+        # Two lines that agree down to their survivors are no accident.
+        (game(1, "2026-03-04"), game(1, "2026-04-01", red=2), "correct"),
         # A file for each week, with nothing to tell the weeks apart, must not overwrite the last.
         (game(), game(names=("Gold", "Red", "Blue")), "leave"),
         ("March,,bye,Red\n", "April,,bye,Red\n", "add"),
