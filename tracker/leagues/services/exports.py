@@ -35,6 +35,10 @@ def markdown(standings: Standings, league: League) -> bytes:
     return files.standings_markdown(standings, league.name, caption(standings, league))
 
 
+def for_chat(standings: Standings, league: League) -> list[str]:
+    return files.standings_for_chat(standings, league.name, caption(standings, league))
+
+
 EXPORTS = {
     "standings.csv": Export(CSV_TYPE, lambda standings, _league: files.standings_csv(standings)),
     "results.csv": Export(CSV_TYPE, lambda standings, _league: files.results_csv(standings)),

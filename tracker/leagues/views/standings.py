@@ -71,7 +71,7 @@ def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
         standings=table,
         rows=rows,
         caption=exports.caption(table, league),
-        chat=exports.markdown(table, league).decode(),
+        chat=exports.for_chat(table, league),
         chart=race_chart(table, table.rows[:NAMED]),
         yet_to_play=[each for each in roster.people if not (each in ranked or each.guest or each.dropped)],
         planned=bool(league.plan and upcoming(roster)),
