@@ -199,7 +199,7 @@ def test_a_round_is_corrected_though_its_night_got_another_number(club, first, s
 
 def test_a_game_that_the_sheet_has_dropped_is_named(club):
     take(club, game(1) + game(1, names=NAMES[3:6], table=2))
-    assert "Night 1, table 2 is not in this sheet" in preview(club, game(1))
+    assert "Night 1, table 2 (Jade, Onyx, Teal) is not in this sheet" in preview(club, game(1))
 
 
 def test_a_result_from_the_table_is_not_overwritten_unasked(club):

@@ -284,7 +284,9 @@ class Season:
     def adjust(self):
         person = self.pick([person for person in self.ledger.roster if not person.guest], "adjust")
         points = Decimal(self.random.choice(("-3", "-0.25", "1.5")))
-        people.adjust_points(self.league, self.club.id(person.name), points, self.by, "Conduct")
+        people.adjust_points(
+            self.league, self.club.id(person.name), points, self.by, "Conduct", accepted=None
+        )
         given = self.league.adjustments.last().pk
         self.ledger.adjustments[given] = (person, points)
 

@@ -42,7 +42,8 @@ def standings_png(standings: Standings, title: str, subtitle: str) -> bytes:
 
     notes = [_("Ties: Objective Points (OP), then survivors")]
     if standings.best:
-        notes.insert(0, _("Best %(count)d games count", count=standings.best))
+        several = _("Best %(count)d games count", count=standings.best)
+        notes.insert(0, several if standings.best > 1 else _("Best game counts"))
     if len(standings.rows) > len(shown):
         notes.insert(0, _("Top %(shown)d of %(all)d", shown=len(shown), all=len(standings.rows)))
     write(draw, (_MARGIN, top + 58), " · ".join(map(str, notes)), 22, fill=MUTED, width=760)

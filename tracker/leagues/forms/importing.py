@@ -110,3 +110,4 @@ class SheetForm(Form):
 
 class UndoImportForm(Form):
     reason = ReasonField(required=False)
+    seen = TextField(widget=forms.HiddenInput)

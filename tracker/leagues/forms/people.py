@@ -37,7 +37,7 @@ class MergeForm(AskingForm):
     reason = ReasonField(required=False)
 
 
-class AdjustmentForm(Form):
+class AdjustmentForm(AskingForm):
     """A phone's number pad has no minus sign, so the sign is a choice."""
 
     sign = forms.TypedChoiceField(
@@ -68,5 +68,9 @@ class AdjustmentForm(Form):
         return (
             values
             if self.errors
-            else {"points": values["sign"] * values["points"], "reason": values["reason"]}
+            else {
+                "points": values["sign"] * values["points"],
+                "reason": values["reason"],
+                "accepted": values["accepted"],
+            }
         )

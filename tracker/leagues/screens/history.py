@@ -103,6 +103,8 @@ def _sentence(roster: Roster, change: LeagueChange) -> str:
         Kind.CLOSED: gettext("%(by)s closed the league."),
     }
     template = templates[Kind(change.kind)]
+    if change.kind == Kind.IMPORT_UNDONE and not any(change.before.values()):
+        template = gettext("%(by)s undid an import.")
     if change.sheet_import_id and change.result_id:
         template = gettext("%(by)s imported this result.")
     return template % {

@@ -1,7 +1,9 @@
 """What an import would do, as its page shows it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from django.utils.translation import gettext, ngettext
@@ -10,6 +12,8 @@ from tracker.formats.sheets.grid import shortened
 from tracker.formats.sheets.reading import MOST_LISTED
 from tracker.formats.standings_files import Entry, entries
 from tracker.leagues.screens.cards import differences
+from tracker.leagues.services.doubts import far_off
+from tracker.leagues.services.editing import local_date
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.importing.games import (
     LEAVE_OUT,
@@ -23,6 +27,7 @@ from tracker.leagues.services.importing.names import Name
 from tracker.leagues.services.importing.plan import Plan
 from tracker.leagues.services.wording import date_text, match_title, title_of, value_text
 from tracker.models import League, LeagueChange, Night
+from tracker.rules.league.season import Outcome
 
 # Of each kind. It keeps a page light, and its form within the number of fields that the server takes.
 MOST_SHOWN = 200
@@ -75,9 +80,11 @@ class GameView:
             return []
         old, new = self.game.stored.outcome, self.game.corrected
         found = differences(old, new)
-        if new.date and new.date != old.date:
+        if new.date and self.game.changes_date:
             found.append(f"{value_text('date', old.date)} → {date_text(new.date)}")
-        return found or [gettext("The same figures, in another round.")]
+        if not found and self.game.stored.time_agrees(new)[1] is False:
+            return [gettext("The same figures, in another round.")]
+        return found or [gettext("The same figures.")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,10 +164,13 @@ class PlanView:
             line % {"name": person.name, "round": RoundView(each).title} for person, each in self.plan.twice
         ]
 
-    @property
-    def missing(self) -> list[str]:
-        line = gettext("%(game)s is not in this sheet. It still counts.")
-        return [line % {"game": title_of(outcome)} for outcome in self.plan.missing[:MOST_LISTED]]
+    @cached_property
+    def warnings(self) -> list[str]:
+        kinds = (self._passed_tables(), self._missing(), self._voided(), self._statuses())
+        return [
+            *(line for lines in kinds for line in islice(lines, MOST_LISTED)),
+            *islice(self._far_off(), 1),
+        ]
 
     @property
     def has_questions(self) -> bool:
@@ -195,6 +205,44 @@ class PlanView:
             if game.question
         ]
 
+    def _passed_tables(self) -> Iterator[str]:
+        line = gettext(
+            "%(table)s waits for a result. If this sheet has it, choose that night under “Goes to”."
+        )
+        return (line % {"table": match_title(each.passes.match)} for each in self.plan.rounds if each.passes)
+
+    def _missing(self) -> Iterator[str]:
+        line = gettext("%(game)s is not in this sheet. It still counts.")
+        return (line % {"game": _with_players(outcome)} for outcome in self.plan.missing)
+
+    def _voided(self) -> Iterator[str]:
+        line = gettext("%(game)s was voided, and stays so unless you restore it on its page.")
+        known = (game.stored for game in self.plan.games if game.step is Step.KNOWN and game.stored)
+        return (line % {"game": _with_players(each.outcome)} for each in known if each.current.void)
+
+    def _statuses(self) -> Iterator[str]:
+        """An import leaves those on the roster as they are."""
+        for name in (name for name in self.plan.names if name.person.id):
+            read, person = name.read, name.person
+            if read.guest and not person.guest:
+                yield gettext("%(name)s stays a member. Make them a guest in the roster.") % {
+                    "name": person.name
+                }
+            elif person.guest and not read.guest and self.plan.sheet.is_roster:
+                yield gettext("%(name)s stays a guest. Make them a member in the roster.") % {
+                    "name": person.name
+                }
+            if read.dropped and not person.dropped:
+                yield gettext("%(name)s stays in. Mark them as dropped out in the roster.") % {
+                    "name": person.name
+                }
+
+    def _far_off(self) -> Iterator[str]:
+        """The reader itself notes a date in the future."""
+        league = self.plan.roster.league
+        dates = {game.outcome.date for game in self.plan.games if game.acts and game.outcome.date}
+        return map(str, far_off(league, min(dates)) if dates and min(dates) < local_date(league) else ())
+
 
 def done_message(plan: Plan) -> str:
     return gettext("Imported %(what)s.") % {"what": _summary(plan)}
@@ -215,6 +263,10 @@ def _summary(plan: Plan) -> str:
         (players, ngettext("%(count)d player", "%(count)d players", players)),
     )
     return gettext(" and ").join(text % {"count": count} for count, text in parts if count)
+
+
+def _with_players(outcome: Outcome) -> str:
+    return f"{title_of(outcome)} ({', '.join(line.entrant.name for line in outcome.lines)})"
 
 
 def _night_name(night: Night) -> str:

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -27,6 +27,10 @@ class UndoEffects:
     edited: int
     corrections: int
     kept: int
+
+    @property
+    def key(self) -> str:
+        return "-".join(map(str, astuple(self)))
 
 
 @contextmanager
@@ -53,14 +57,23 @@ def effects_of_undo(sheet_import: SheetImport) -> UndoEffects:
     return UndoEffects(sheet_import.matches.count(), edited, standing, corrections.count() - standing)
 
 
-def undo_import(league: League, import_id: int, by: Organiser | None, reason: str = "") -> UndoEffects:
-    """What it added goes, unless now needed. What it changed goes back, unless changed since."""
+def undo_import(
+    league: League, import_id: int, by: Organiser | None, reason: str = "", *, seen: str = ""
+) -> UndoEffects:
+    """What it added goes, unless now needed. What it changed goes back, unless changed since.
+
+    `seen` is the key of the effects on the organiser's screen.
+    """
     with editing(league), _plan_kept_ahead(league):
         if (sheet_import := league.imports.filter(pk=import_id).first()) is None:
             raise out_of_date()
         if sheet_import.undone_at:
             raise Refusal("out-of-date", _("That import has already been undone."))
         effects = effects_of_undo(sheet_import)
+        if seen not in ("", effects.key):
+            raise Refusal(
+                "out-of-date", _("Nothing was undone, as its games have just changed. Check and try again.")
+            )
         history.store(sheet_import, {"undone_at": timezone.now()})
         sheet_import.matches.all().delete()
         for change in sheet_import.changes.exclude(kind=Kind.IMPORTED):

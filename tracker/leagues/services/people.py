@@ -127,7 +127,9 @@ def unmerge(league: League, duplicate_id: int, by: Organiser, reason: str = "") 
         history.store(member, {"merged_into": None})
 
 
-def adjust_points(league: League, member_id: int, points: Decimal, by: Organiser, reason: str) -> None:
+def adjust_points(
+    league: League, member_id: int, points: Decimal, by: Organiser, reason: str, *, accepted: Accepted = ""
+) -> None:
     """A bonus, or with negative `points` a penalty."""
     with editing(league):
         roster = Roster(league)
@@ -136,6 +138,14 @@ def adjust_points(league: League, member_id: int, points: Decimal, by: Organiser
             message = _("%(name)s is a guest, and has no league points to change.", name=member.name)
             raise Refusal("guest", message)
         before, reason = _adjusted(roster, member_id), history.required(reason)
+        today = league.adjustments.filter(
+            member=member, points=points, date=local_date(league), withdrawn=False
+        )
+        doubts = [
+            _("%(name)s has had the same today, for “%(reason)s”.", name=member.name, reason=each.reason)
+            for each in today
+        ]
+        ask(doubts, accepted)
         history.note(league, Kind.ADJUSTED, by, reason, member=member, **_movement(before, points))
         league.adjustments.create(member=member, points=points, reason=reason, date=local_date(league))
 

@@ -54,6 +54,13 @@ def import_sheet(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
         plan.check()
     except Refusal as refusal:
         plan = plan or make_plan(Roster(visit.league), sheet, given["answers"])
+        if (
+            given["do"] == "import"
+            and not plan.does_anything
+            and not any(game.question for game in plan.games)
+        ):
+            # Another tab or organiser has imported it since the preview.
+            return _done(request, plan, None)
         return _preview(request, visit, given, reading, plan, refusal)
     return _preview(request, visit, given, reading, plan)
 
@@ -65,8 +72,8 @@ def undo_import(request: HttpRequest, visit: LeagueVisit, import_id: int) -> Htt
     actions.form("save", UndoImportForm)
 
     @actions.on("save")
-    def undo(reason: str) -> HttpResponse:
-        import_log.undo_import(league, import_id, visit.by, reason)
+    def undo(reason: str, seen: str) -> HttpResponse:
+        import_log.undo_import(league, import_id, visit.by, reason, seen=seen)
         messages.success(request, gettext("The import is undone."))
         return redirect(league)
 

@@ -139,8 +139,8 @@ def _offer_adjustments(request: HttpRequest, visit: LeagueVisit, member: Member,
     actions.form("adjust", AdjustmentForm)
 
     @actions.on("adjust")
-    def adjust(points: Decimal, reason: str) -> HttpResponse:
-        people.adjust_points(visit.league, member.pk, points, visit.by, reason)
+    def adjust(points: Decimal, reason: str, accepted: str) -> HttpResponse:
+        people.adjust_points(visit.league, member.pk, points, visit.by, reason, accepted=accepted)
         messages.success(request, gettext("Saved. You can withdraw it here."))
         return redirect(request.path)
 

@@ -36,14 +36,28 @@ class SheetGame:
     table: Table | None = None
     question: str = ""
     answer: Step | None = None
+    sheet_has_survivors: bool = True
 
     @property
     def corrected(self) -> Outcome:
-        """With what the stored game has and the sheet does not say: the mission and the armies."""
+        """With what the stored game has and the sheet does not say: mission, armies and survivors."""
         old = self.stored.outcome if self.stored else self.outcome
-        armies = {line.entrant: line.army for line in old.lines}
-        lines = (replace(line, army=line.army or armies.get(line.entrant, "")) for line in self.outcome.lines)
+        earlier = {line.entrant: line for line in old.lines}
+        # One figure that becomes 0 can be the correction itself.
+        omitted = (
+            not self.sheet_has_survivors and sum(bool(each.finish.surviving_points) for each in old.lines) > 1
+        )
+        lines = []
+        for line in self.outcome.lines:
+            was = earlier.get(line.entrant, line)
+            finish = replace(line.finish, surviving_points=(was if omitted else line).finish.surviving_points)
+            lines.append(replace(line, finish=finish, army=line.army or was.army))
         return replace(self.outcome, lines=tuple(lines), mission=self.outcome.mission or old.mission)
+
+    @property
+    def changes_date(self) -> bool:
+        old = self.stored
+        return old is not None and self.outcome.date not in (None, old.outcome.date, *old.former_dates)
 
     @property
     def acts(self) -> bool:
@@ -68,7 +82,9 @@ class SheetGame:
             return False
         same_date, same_round = self.stored.time_agrees(self.outcome)
         unchanged = figures(self.outcome) == figures(self.stored.outcome)
-        return same_date is False or (same_date is None and same_round is False and unchanged)
+        return (same_date is False and self.changes_date) or (
+            same_date is None and same_round is False and unchanged
+        )
 
     def ask(self, stored: StoredGame, default: Step, answers: Answers) -> None:
         """Offer it as a correction of `stored`."""
@@ -89,6 +105,8 @@ class SheetRound:
     answer: str = NO_NIGHT
     # Whether the night takes the sheet's date, because all its games do.
     redates: bool = False
+    # A table that waits in another night, and may be one of its games.
+    passes: Table | None = None
 
     @property
     def number(self) -> int | None:

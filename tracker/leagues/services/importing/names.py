@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from tracker.formats.sheets.lookalikes import Lookalikes
+from tracker.leagues.services.history import Kind
 from tracker.leagues.services.importing.answers import Answers, answered, digest
 from tracker.leagues.services.reading import Roster
 from tracker.rules.league.season import Entrant, Outcome, Season
@@ -50,11 +51,19 @@ def identify_names(
         options = {_value(person): person for person in (*likely, *alike)}
         options |= {_value(known): known} if known else {NEW: read}
         question = f"name-{digest(person_key(read.name))}"
-        answer = answered(answers, question, options, _value(likely[0]) if likely else list(options)[-1])
+        keeps = likely and not (known and _were_separated(roster, known, likely[0]))
+        answer = answered(answers, question, options, _value(likely[0]) if keeps else list(options)[-1])
         names[read] = Name(read, options[answer], question, options if len(options) > 1 else {}, answer)
         if answer == NEW:
             lookalikes.add(read)
     return names
+
+
+def _were_separated(roster: Roster, duplicate: Entrant, kept: Entrant) -> bool:
+    """Then the name led to `kept` only while they were merged."""
+    return roster.league.changes.filter(
+        kind=Kind.UNMERGED, member=duplicate.id, other_member=kept.id
+    ).exists()
 
 
 def _value(person: Entrant) -> str:

@@ -21,7 +21,8 @@ from tracker.models import Night
 from tracker.rules.league.season import Entrant
 
 # How far a sheet's date may be from an open night's, for the same tables to be taken as that night's.
-_DATE_SLACK = datetime.timedelta(31)
+# Tables can be made long before they play, but an earlier date is more likely last week's game.
+_LATER, _EARLIER = datetime.timedelta(31), datetime.timedelta(3)
 _MOST_OFFERED = 10
 
 
@@ -35,24 +36,30 @@ def place_rounds(
     rounds = _rounds(games)
     calendar, places = _Calendar(nights, stored, waiting), Places(stored, waiting, games)
     has_labels = any(each.label for each in rounds)
-    last_number = max((each.number or 0 for each in rounds), default=0)
     anchors = [calendar.night_of_games(each) for each in rounds]
     taken = set(anchors)
+    tonight = {night: _latest(night, rounds, anchors) for night in calendar.open}
     for each, night in zip(rounds, anchors, strict=True):
         is_night = bool(each.label if has_labels else each.date)
-        # An old sheet's early rounds are never tonight's, whoever sat together in them.
-        if night is None and each.number in (None, last_number):
-            night = next((found for found in calendar.open if _awaits(found, each, places)), None)
+        may_be = [found for found, latest in tonight.items() if latest is each]
+        night = next((found for found in may_be if _awaits(found, each, places)), night)
         if night is None and is_night:
             night = next((found for found in calendar.nights_for(each) if found not in taken), None)
         taken.add(night)
         each.offered = {str(found.pk): found for found in (night, *calendar.near(each)) if found}
         _choose(each, str(night.pk) if night else NEW_NIGHT if is_night else NO_NIGHT, answers)
-        if each.answer not in (NEW_NIGHT, LEAVE_OUT):
+        if each.answer != LEAVE_OUT:
             places.know_byes(each, answers)
         if each.night:
             places.fill_tables(each, each.night)
             each.redates = calendar.is_redated(each, each.night)
+        passed = (
+            table
+            for found in may_be
+            if found != each.night
+            for table, _people in _seated(found, each, places)
+        )
+        each.passes = next(passed, None)
     return rounds
 
 
@@ -74,12 +81,37 @@ def _choose(sheet_round: SheetRound, default: str, answers: Answers) -> None:
             game.step = Step.LEFT_OUT
 
 
+def _latest(night: Night, rounds: Sequence[SheetRound], anchors: Sequence[Night | None]) -> SheetRound | None:
+    """The one round that may be this open night's. Early ones never are, whoever sat together in them."""
+
+    def distance(each: SheetRound) -> datetime.timedelta:
+        return abs(each.date - night.date) if each.date and night.date else _LATER
+
+    last_number = max((each.number or 0 for each in rounds), default=0)
+    free = [
+        each
+        for each, anchor in zip(rounds, anchors, strict=True)
+        if anchor in (None, night) or not (each.label or each.date)
+        if each.number in (None, last_number) and distance(each) <= _LATER
+    ]
+    return min(reversed(free), key=distance, default=None)
+
+
+def _seated(night: Night, sheet_round: SheetRound, places: Places) -> list[tuple[Table, frozenset[Entrant]]]:
+    """The night's waiting tables that seat most of a new game's players, each with those players."""
+    new = (players(game.outcome) for game in sheet_round.games if game.is_new_game)
+    return [(table, people) for people in new if (table := places.table_for(night, people))]
+
+
 def _awaits(night: Night, sheet_round: SheetRound, places: Places) -> bool:
-    """Whether the round's new games are the very tables that wait in this open night."""
-    date, new = sheet_round.date, [players(game.outcome) for game in sheet_round.games if game.is_new_game]
-    recent = not date or not night.date or abs(date - night.date) <= _DATE_SLACK
-    seated = ((table := places.table_for(night, people)) and set(table.people) == people for people in new)
-    return bool(new) and recent and sheet_round.number in (None, night.number) and all(seated)
+    """Whether the round's new games are the tables that wait in this open night, half of them exactly."""
+    date, seated = sheet_round.date, _seated(night, sheet_round, places)
+    exact = sum(set(table.people) == people for table, people in seated)
+    return (
+        0 < sum(game.is_new_game for game in sheet_round.games) == len(seated) <= exact * 2
+        and (not date or not night.date or date >= night.date - _EARLIER)
+        and sheet_round.number in (None, night.number)
+    )
 
 
 class _Calendar:
@@ -127,13 +159,10 @@ class _Calendar:
 
     def is_redated(self, sheet_round: SheetRound, night: Night) -> bool:
         corrected = any(
-            game.step is Step.CORRECT and stored.night_id == night.pk for game, stored in sheet_round.held
+            game.step is Step.CORRECT and game.changes_date and stored.night_id == night.pk
+            for game, stored in sheet_round.held
         )
-        return (
-            corrected
-            and sheet_round.date not in (None, night.date)
-            and night.pk in self._held_whole(sheet_round)
-        )
+        return corrected and night.pk in self._held_whole(sheet_round)
 
     def _held_whole(self, sheet_round: SheetRound) -> set[int | None]:
         """The nights that have no table but this round's."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 from tracker.leagues.services.importing.answers import Answers
 from tracker.leagues.services.importing.games import NEW_NIGHT, SheetGame, SheetRound, Step, players
@@ -57,12 +58,20 @@ class Places:
                 self._filled.add(table.match.pk)
 
     def know_byes(self, sheet_round: SheetRound, answers: Answers) -> None:
-        where = sheet_round.night.pk if sheet_round.night else sheet_round.date
+        where = (
+            sheet_round.night.pk
+            if sheet_round.night
+            else sheet_round
+            if sheet_round.answer == NEW_NIGHT
+            else sheet_round.date
+        )
         others = self._byes[where]
-        for game in sheet_round.games:
-            if game.is_new_bye and (own := self._own_byes[where, players(game.outcome)]):
+        # A bye stays beside its round's games, though the sheet now gives them a round or date of their own.
+        beside = dict.fromkeys(stored.night_id or stored.outcome.date for _game, stored in sheet_round.held)
+        for place, game in product((where, *beside), sheet_round.games):
+            if game.is_new_bye and (own := self._own_byes[place, players(game.outcome)]):
                 game.step, game.stored = Step.KNOWN, own.pop()
-                others.pop(game.stored, None)
+                self._byes[place].pop(game.stored, None)
         # A sheet that repeats the night's games, but gives its bye to another name, corrects that bye.
         for game in sheet_round.games if sheet_round.held else ():
             if game.is_new_bye and others:

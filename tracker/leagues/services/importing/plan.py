@@ -11,6 +11,7 @@ from tracker.leagues.services.importing.names import Name, identify_names
 from tracker.leagues.services.importing.nights import place_rounds
 from tracker.leagues.services.importing.places import scoring_twice, tables_without_result
 from tracker.leagues.services.importing.recognising import recognise
+from tracker.leagues.services.importing.second_look import look_again
 from tracker.leagues.services.importing.stored import StoredGame, by_origin, origins_of, stored_games
 from tracker.leagues.services.reading import Roster, adjustments_of
 from tracker.leagues.services.roster import check_room, refuse_repeated
@@ -52,11 +53,22 @@ class Plan:
 
     @property
     def missing(self) -> list[Outcome]:
-        """Imported games that the sheet has dropped, or changed past knowing, from nights that it repeats."""
+        """Imported games that the sheet has dropped, or changed past knowing.
+
+        They are those of the nights and imports that it repeats, and of later imports of the same file.
+        """
         held = {stored for each in self.rounds for _game, stored in each.held}
         nights = {stored.night_id for stored in held if stored.is_from_sheet} - {None}
-        gone = (game for game in self.stored if game.night_id in nights and game not in held)
-        return [game.outcome for game in gone if game.is_from_sheet and game.current.counts]
+        imports = {stored.import_id for stored in held if stored.import_id}
+        if imports and self.sheet.name:
+            later = self.roster.league.imports.filter(name=self.sheet.name, pk__gt=min(imports))
+            imports.update(later.values_list("pk", flat=True))
+        repeated = (game for game in self.stored if game.night_id in nights or game.import_id in imports)
+        return [
+            game.outcome
+            for game in repeated
+            if game not in held and game.is_from_sheet and game.current.counts
+        ]
 
     @property
     def does_anything(self) -> bool:
@@ -80,7 +92,11 @@ class Plan:
         league = self.roster.league
         replaced = {game.stored for game in self.games if game.step is Step.CORRECT}
         kept = (game.outcome for game in self.stored if game.current.counts and game not in replaced)
-        outcomes = (*kept, *(game.outcome for game in self.games if game.acts))
+        acting = (game for game in self.games if game.acts)
+        outcomes = (
+            *kept,
+            *(game.corrected if game.step is Step.CORRECT else game.outcome for game in acting),
+        )
         season = Season((*self.roster.people, *self.new_people), outcomes, adjustments_of(self.roster))
         return compute_standings(season, parse_scale(league.scale), league.best)
 
@@ -103,9 +119,16 @@ def make_plan(roster: Roster, sheet: Sheet, answers: Answers) -> Plan:
         (read[origin], version.outcome) for origin, (_game, version) in by_origin(read, stored).items()
     ]
     names = identify_names(roster, sheet.season, sheet.full_names, imported, answers)
-    games = [SheetGame(_with_people(outcome, names), origin) for origin, outcome in read.items()]
+    has_survivors = any(line.finish.surviving_points for outcome in outcomes for line in outcome.lines)
+    games = [
+        SheetGame(_with_people(outcome, names), origin, sheet_has_survivors=has_survivors)
+        for origin, outcome in read.items()
+    ]
     recognise(games, stored, answers)
-    rounds = place_rounds(games, list(roster.league.nights.all()), stored, waiting, answers)
+    nights = list(roster.league.nights.all())
+    in_doubt = {name.person for name in names.values() if name.options}
+    look_again(games, stored, waiting, {night.pk for night in nights if not night.closed}, in_doubt, answers)
+    rounds = place_rounds(games, nights, stored, waiting, answers)
     return Plan(
         roster, sheet, list(names.values()), rounds, games, stored, scoring_twice(rounds, stored, waiting)
     )

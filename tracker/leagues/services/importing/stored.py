@@ -1,13 +1,15 @@
 """The games that a league has, and how a sheet's rows are known again."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import datetime
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from tracker.formats.sheets.sections import round_number
+from tracker.leagues.services.history import Kind
 from tracker.leagues.services.importing.answers import digest
 from tracker.leagues.services.reading import ResultVersion, Roster, Status, versions
-from tracker.models import MatchResult
+from tracker.models import League, MatchResult
 from tracker.rules.league.season import Outcome
 from tracker.rules.names import name_key
 
@@ -24,6 +26,8 @@ class StoredGame:
     import_id: int | None
     versions: list[ResultVersion] = field(default_factory=list)
     origins: dict[int, str] = field(default_factory=dict)
+    # Those that an organiser took from its night. A sheet that still has one does not bring it back.
+    former_dates: Collection[datetime.date] = ()
 
     @property
     def current(self) -> ResultVersion:
@@ -64,16 +68,35 @@ def stored_games(roster: Roster) -> list[StoredGame]:
     )
     fields = ("pk", "origin", "match__origin", "match__night", "match__sheet_import")
     about = {pk: rest for pk, *rest in MatchResult.objects.filter(match__league=league).values_list(*fields)}
+    former = _former_dates(league)
     games: dict[int, StoredGame] = {}
     for version in versions(roster, status__in=(Status.COUNTED, Status.WAITING, Status.REPLACED)):
         if version.id in about and version.id not in undone:
             origin, first_origin, night_id, import_id = about[version.id]
-            game = games.setdefault(version.outcome.id, StoredGame(night_id, import_id))
+            game = games.setdefault(
+                version.outcome.id, StoredGame(night_id, import_id, former_dates=former.get(night_id, ()))
+            )
             # Release 1.0.0 kept a sheet's digest on the match.
             if len(origin := origin or ("" if game.versions else first_origin)) == _WHOLE:
                 game.origins[version.id] = origin
             game.versions.append(version)
     return [game for game in games.values() if game.current.status != Status.REPLACED]
+
+
+def _former_dates(league: League) -> dict[int | None, set[datetime.date]]:
+    """By night. A date that an import gave and its undoing took away is not one."""
+    by_hand, undone = set(), set()
+    for change in league.changes.filter(kind=Kind.REDATED, night__isnull=False).select_related(
+        "sheet_import"
+    ):
+        if change.sheet_import is None:
+            by_hand.add((change.night_id, change.before.get("date")))
+        elif change.sheet_import.undone_at:
+            undone.add((change.night_id, change.after.get("date")))
+    former: dict[int | None, set[datetime.date]] = defaultdict(set)
+    for night_id, date in by_hand - undone:
+        former[night_id].update([datetime.date.fromisoformat(date)] if date else ())
+    return former
 
 
 def origins_of(outcomes: Iterable[Outcome]) -> Iterator[str]:
