@@ -1,17 +1,27 @@
 """Telling a workbook from text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from tracker.formats.sheets.grid import MAX_BYTES, Tab, refuse
 from tracker.formats.sheets.reading import Reading
 from tracker.formats.sheets.text import decode
-from tracker.formats.sheets.workbook import is_workbook, workbook_tabs
+from tracker.formats.sheets.workbook import is_workbook, open_workbook
 from tracker.rules.text import _
 
+Opened = str | list[Tab]
 
-def open_file(content: bytes, reading: Reading) -> str | list[Tab]:
-    """Its text, or those of its tabs that hold anything."""
+
+@contextmanager
+def open_file(content: bytes, reading: Reading) -> Iterator[Opened]:
+    """Its text, or those of its tabs that hold anything. Their rows can be read only while it is open."""
     if len(content) > MAX_BYTES:
         raise refuse(_("The file is larger than 5 MB."))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise refuse(_("This is an old Excel file or has a password. Save it as a plain XLSX or CSV file."))
     reading.is_text = not is_workbook(content)
-    return decode(content, reading) if reading.is_text else [tab for tab in workbook_tabs(content) if tab.top]
+    if reading.is_text:
+        yield decode(content, reading)
+    else:
+        with open_workbook(content) as tabs:
+            yield [tab for tab in tabs if tab.top]

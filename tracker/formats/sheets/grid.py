@@ -43,36 +43,43 @@ class Row(NamedTuple):
 class Tab:
     """A workbook's tab, or text split one way. Only a tab that is used is read past its top."""
 
-    source: Callable[[], Iterable[Iterable[str]]]
+    # Gives at most so many of the rows that hold anything.
+    source: Callable[[int], Iterable[Row]]
     title: str = ""
     index: int = 0
     hidden: bool = False
     active: bool = True
     # By row number, the positions of formulas that have no value. Known once the rows have been read.
     uncalculated: dict[int, set[int]] = field(default_factory=dict)
+    _top_is_all: bool = field(default=False, init=False)
 
     @cached_property
     def top(self) -> list[Row]:
         rows: list[Row] = []
         # Text split at the wrong delimiter can look broken. If this one is right, `rows` will say so.
         with suppress(Unsplittable):
-            rows.extend(islice(self._filled(), HEADER_SEARCH_ROWS))
+            rows.extend(self.source(HEADER_SEARCH_ROWS))
+            self._top_is_all = len(rows) < HEADER_SEARCH_ROWS
         return rows
 
     @cached_property
     def rows(self) -> list[Row]:
-        rows = list(islice(self._filled(), MAX_ROWS + HEADER_SEARCH_ROWS + 1))
+        rows = self.top if self._top_is_all else list(self.source(MAX_ROWS + HEADER_SEARCH_ROWS + 1))
         if len(rows) > MAX_ROWS + HEADER_SEARCH_ROWS:
             raise too_many_rows()
         return rows
 
-    def _filled(self) -> Iterator[Row]:
-        for number, raw in enumerate(self.source(), 1):
+
+def text_tab(lines: Callable[[], Iterable[Iterable[str]]]) -> Tab:
+    def filled() -> Iterator[Row]:
+        for number, raw in enumerate(lines(), 1):
             cells = [clean_cell(cell) if cell else "" for cell in islice(raw, MAX_COLUMNS)]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
                 yield Row(number, cells)
+
+    return Tab(lambda most: islice(filled(), most))
 
 
 def refuse(message: Text) -> Refusal:

@@ -80,7 +80,8 @@ class Reading:
 
     def start_again(self, choices: Choices) -> None:
         self.choices = choices
-        for account in (self._notes, self._passed, self._faults, self.full_names):
+        self._notes = [note for note in self._notes if note.code == "encoding"]
+        for account in (self._passed, self._faults, self.full_names):
             account.clear()
 
     def note(self, message: Text, *, routine: bool = False, code: str = "") -> None:

@@ -7,6 +7,7 @@ from functools import partial
 
 from tracker.formats.sheets.cells import NOTHING, flag, label, whole_number
 from tracker.formats.sheets.entries import Entry, read_entries
+from tracker.formats.sheets.files import Opened, open_file
 from tracker.formats.sheets.games import Game, gather
 from tracker.formats.sheets.grid import MAX_ROWS, quoted, refuse, shortened, too_many_rows
 from tracker.formats.sheets.headings import NAMING_GAME, NAMING_NIGHT, Column
@@ -37,16 +38,8 @@ def read_results(
 ) -> Season:
     """The whole season, or a Refusal that names the bad rows. `reading` brings choices and takes notes."""
     reading = reading or Reading()
-    season = _read(content, reading)
-    doubtful = {(layout.key, at): None for layout in reading.used for at in doubtful_columns(layout)}
-    if reading.faults and doubtful:
-        # A sheet that is whole without a column is not refused over a guess at what that column means.
-        plainer = replace(reading.choices, meanings={**doubtful, **reading.choices.meanings})
-        if _read(content, trial := Reading(plainer)) and not trial.faults:
-            cause = reading.faults[0].message
-            reading.start_again(plainer)
-            reading.note(_("A column could not be read, and was left out. %(cause)s", cause=cause))
-            season = _read(content, reading)
+    with open_file(content, reading) as opened:
+        season = _read_what_is_sure(opened, reading)
     reading.check()
     lines = (line for outcome in season.outcomes for line in outcome.lines)
     note_guesses(reading, found_survivors=any(line.finish.surviving_points for line in lines))
@@ -55,8 +48,22 @@ def read_results(
     return season
 
 
-def _read(content: bytes, reading: Reading) -> Season:
-    find_results(content, reading)
+def _read_what_is_sure(opened: Opened, reading: Reading) -> Season:
+    season = _read(opened, reading)
+    doubtful = {(layout.key, at): None for layout in reading.used for at in doubtful_columns(layout)}
+    if reading.faults and doubtful:
+        # A sheet that is whole without a column is not refused over a guess at what that column means.
+        plainer = replace(reading.choices, meanings={**doubtful, **reading.choices.meanings})
+        if _read(opened, trial := Reading(plainer)) and not trial.faults:
+            cause = reading.faults[0].message
+            reading.start_again(plainer)
+            reading.note(_("A column could not be read, and was left out. %(cause)s", cause=cause))
+            season = _read(opened, reading)
+    return season
+
+
+def _read(opened: Opened, reading: Reading) -> Season:
+    find_results(opened, reading)
     if reading.faults:
         return Season((), ())
     entries: list[Entry] = []

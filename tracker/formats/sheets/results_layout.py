@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from tracker.formats.sheets.cells import NOTHING, is_bye, is_number
 from tracker.formats.sheets.dates import is_date
-from tracker.formats.sheets.files import open_file
+from tracker.formats.sheets.files import Opened
 from tracker.formats.sheets.grid import MAX_COLUMNS, Row, Tab, quoted, refuse
 from tracker.formats.sheets.headings import (
     ANY_POINTS,
@@ -39,9 +39,9 @@ class Fit(IntEnum):
     GAMES = 2
 
 
-def find_results(content: bytes, reading: Reading) -> None:
+def find_results(opened: Opened, reading: Reading) -> None:
     """Fill in `reading.layouts`. A layout that is used and cannot be read is a fault."""
-    opened, choices = open_file(content, reading), reading.choices
+    choices = reading.choices
     found = (
         [_text_layout(opened, choices)] if isinstance(opened, str) else [_layout(t, choices) for t in opened]
     )

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from tracker.formats.sheets.cells import NOTHING, is_number
 from tracker.formats.sheets.entries import Entry
-from tracker.formats.sheets.files import open_file
+from tracker.formats.sheets.files import Opened, open_file
 from tracker.formats.sheets.grid import (
     MAX_ROWS,
     Row,
@@ -15,6 +16,7 @@ from tracker.formats.sheets.grid import (
     quoted,
     refuse,
     shortened,
+    text_tab,
     too_many_rows,
 )
 from tracker.formats.sheets.headings import TOTAL, Column, Meanings, heading, heading_key, meanings_of
@@ -38,9 +40,11 @@ _SEPARATORS = {"\t": r"\t", ";": r";(?! )", ",": r",(?! )", "|": r"^\|.*\|$"}
 def read_roster(content: bytes, reading: Reading | None = None) -> list[Entrant]:
     """Each person once, in the file's order and first spelling. `reading` brings choices and takes notes."""
     reading = reading or Reading()
-    _find_roster(content, reading)
-    reading.check()
-    entries = [entry for layout in reading.used for entry in _entries(layout, reading)]
+    with open_file(content, reading) as opened:
+        _find_roster(opened, reading)
+        reading.check()
+        every = (entry for layout in reading.used for entry in _entries(layout, reading))
+        entries = list(islice(every, MAX_ROWS + 1))
     if len(entries) > MAX_ROWS:
         raise too_many_rows()
     people = Counter(identify(entries, reading))
@@ -53,8 +57,8 @@ def read_roster(content: bytes, reading: Reading | None = None) -> list[Entrant]
     return list(people)
 
 
-def _find_roster(content: bytes, reading: Reading) -> None:
-    opened, choices = open_file(content, reading), reading.choices
+def _find_roster(opened: Opened, reading: Reading) -> None:
+    choices = reading.choices
     tabs = [_split(opened)] if isinstance(opened, str) else opened
     reading.layouts = [_layout(tab, choices).choose(choices) for tab in tabs if tab.top]
     # The tab that was open when the workbook was saved, unless only another is headed like a roster.
@@ -78,7 +82,7 @@ def _split(text: str) -> Tab:
             return tab
     bare = [QUOTED.sub("x", line).strip(" ") for line in text.splitlines()[:200] if line.strip(" ,;\t")]
     if len(bare) == 1 and '"' not in text and len(_IN_A_LINE.findall(text)) >= MIN_PLAYERS - 1:
-        return Tab(lambda: ([name] for name in _IN_A_LINE.split(text)))
+        return text_tab(lambda: ([name] for name in _IN_A_LINE.split(text)))
     if _is_list(lines.top):
         return lines
     for delimiter, mark in _SEPARATORS.items():

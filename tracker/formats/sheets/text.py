@@ -8,7 +8,7 @@ from io import StringIO
 
 import charset_normalizer
 
-from tracker.formats.sheets.grid import Tab, Unsplittable, shortened
+from tracker.formats.sheets.grid import Tab, Unsplittable, shortened, text_tab
 from tracker.formats.sheets.reading import Reading
 from tracker.rules.text import Refusal, _
 
@@ -55,12 +55,12 @@ def decode(content: bytes, reading: Reading) -> str:
 
 
 def split_at(text: str, delimiter: str) -> Tab:
-    return Tab(partial(_markdown if delimiter == "|" else _delimited, text, delimiter))
+    return text_tab(partial(_markdown if delimiter == "|" else _delimited, text, delimiter))
 
 
 def tables_in(text: str) -> list[Tab]:
     """Each way to split the text: at a delimiter, or at the runs of spaces that line a table up."""
-    aligned = Tab(lambda: (re.split(r"\s{2,}", line.strip()) for line in text.splitlines()))
+    aligned = text_tab(lambda: (re.split(r"\s{2,}", line.strip()) for line in text.splitlines()))
     return [*(split_at(text, delimiter) for delimiter in DELIMITERS if delimiter in text), aligned]
 
 
@@ -73,7 +73,7 @@ def one_cell_a_line(text: str) -> Tab:
             found = QUOTED.fullmatch(bare)
             yield [found[1].replace('""', '"') if found else bare]
 
-    return Tab(cells)
+    return text_tab(cells)
 
 
 def score_list(text: str) -> Tab:
@@ -87,7 +87,7 @@ def score_list(text: str) -> Tab:
             # An item without figures keeps a cell for them, so that it is not taken for a remark.
             yield list(found.groups("")) if found else [item, "?"] if mark and item else [item]
 
-    return Tab(cells)
+    return text_tab(cells)
 
 
 def _decode_as(content: bytes, encoding: str) -> str:
