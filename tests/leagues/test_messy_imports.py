@@ -8,6 +8,7 @@ from tests.leagues.club import DAY, NAMES, Club, typed
 from tests.leagues.test_importing import HEADER, answer, calendar, game, preview, steps, take, undo
 from tracker.leagues.services import people, results
 from tracker.leagues.services.calendar import change_date
+from tracker.leagues.services.nights import close_night
 
 WEEK = datetime.timedelta(7)
 
@@ -154,3 +155,23 @@ def test_a_penalty_that_two_organisers_give_is_asked_about(db):
     assert ("Red has had the same today" in answered, club.points()) == (True, {"Red": -2})
     answered.press("Apply it again")
     assert club.points() == {"Red": -4}
+
+
+@pytest.mark.parametrize(("round", "nights_since"), [("", 0), (1, 1)])
+def test_a_late_card_without_a_date_fills_its_voided_table(club, round, nights_since):
+    club.start(3)
+    close_night(club.night, club.by, None, club.every_table())
+    for _night in range(nights_since):
+        club.start(NAMES[3:6])
+    assert steps(club, game(round)) == "fill"
+
+
+def test_a_file_read_again_with_other_columns_is_asked_about(club):
+    preview(club, b"evening no,player,op,place\n1,Red,1,9\n1,Blue,2,5\n1,Gold,3,2").press("Import 1 game")
+    page = preview(club, b"round,player,place,op\n1,Red,1,9\n1,Blue,2,5\n1,Gold,3,2")
+    assert "A correction of Imported game (Red, Blue, Gold)?" in page
+
+
+def test_past_imports_say_what_they_brought(club):
+    take(club, game(1))
+    assert "Pasted text 1 game ·" in club.page("import/")

@@ -3,11 +3,13 @@ from fractions import Fraction
 
 from django import template
 
+from tracker.leagues.screens.history import counts_text
 from tracker.rules.league.points import figure
 from tracker.rules.league.season import Entrant
 
 register = template.Library()
 register.filter("figure", figure)
+register.filter("counts_text", counts_text)
 
 
 @register.filter

@@ -89,6 +89,10 @@ LAYOUTS = {
         "Results from Thursday!\nTable 1:\n1. Ana 9 (100)\n2. Ben - 6/80\n3. Cleo: 3 OP, 60 VP\n"
         "Table 2:\n- Ana 1 10\n- Ben 2 20\n- Cleo 8 30\n- Dev 4 40\nSee you next week"
     ),
+    "chat list with medals": (
+        "Table 1\n1st Ana 9 (100) 🎉\n2nd Ben 6/80\n3rd Cleo 3/60\n"
+        "Table 2\n🥇 Ana 1 10\n🥈 Ben 2 20\n🥉 Cleo 8 30\nDev 4 40\nNext night is Jan 8"
+    ),
     "tab per night": workbook(March=f"player,op,vp\n{FIRST}", April=f"player,op,vp\n{SECOND}"),
     "tabs that each start at round 1": workbook(A=HEADER + led("1,1", FIRST), B=HEADER + led("1,1", SECOND)),
     "summaries beside": workbook(

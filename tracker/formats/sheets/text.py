@@ -10,6 +10,7 @@ import charset_normalizer
 
 from tracker.formats.sheets.grid import Tab, Unsplittable, shortened, text_tab
 from tracker.formats.sheets.reading import Reading
+from tracker.formats.sheets.sections import section
 from tracker.rules.text import Refusal, _
 
 DELIMITERS = ",;\t|"
@@ -26,8 +27,11 @@ _UNUSUAL = _(
 )
 _END = "\0"
 _LONGEST_LIST_LINE = 120
+_EMOJI = r"[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f300-\U0001faff]"
+_PLACE = re.compile(r"(?:[🥇🥈🥉]|(?:1st|2nd|3rd|4th)\b[.:]?)\s*")
 _SCORE_LINE = re.compile(
-    r"(.*?[^\W\d_].*?)[-–—:,\s]+(\d{1,2})(?: ?OP)?(?:[-–—/,(\s]+(\d{1,4})(?: ?VP)?\)?)?", re.IGNORECASE
+    rf"(.*?[^\W\d_].*?)[-–—:,\s]+(\d{{1,2}})(?: ?OP)?(?:[-–—/,(\s]+(\d{{1,4}})(?: ?VP)?\)?)?(?: ?{_EMOJI})*",
+    re.IGNORECASE,
 )
 
 
@@ -80,10 +84,18 @@ def score_list(text: str) -> Tab:
     """List items such as `1. Ana 9 (120)`, as a name and its figures. Any other line is one cell."""
 
     def cells() -> Iterator[list[str]]:
+        in_list = False
         for line in map(str.strip, text.splitlines()):
-            mark = LIST_MARK.match(line) if len(line) < _LONGEST_LIST_LINE else None
+            short = len(line) < _LONGEST_LIST_LINE
+            mark = LIST_MARK.match(line) if short else None
             item = line[mark.end() :] if mark else line
-            found = _SCORE_LINE.fullmatch(item) if mark else None
+            place = _PLACE.match(item) if short else None
+            # The last player often gets no medal or number, and must not be taken for a remark.
+            bare = item[place.end() :] if place else item
+            found = _SCORE_LINE.fullmatch(bare) if short and (mark or place or in_list) else None
+            if found and not (mark or place) and (section(item) or len(found[1].split()) > 2):
+                found = None
+            in_list = bool(found)
             # An item without figures keeps a cell for them, so that it is not taken for a remark.
             yield list(found.groups("")) if found else [item, "?"] if mark and item else [item]
 

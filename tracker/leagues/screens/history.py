@@ -113,7 +113,7 @@ def _sentence(roster: Roster, change: LeagueChange) -> str:
         "other": roster.members.get(change.other_member_id or 0),
         "night": change.night.number if change.night else 0,
         "day": value_text("date", change.after.get("day")),
-        "counts": _counts(change.before | change.after),
+        "counts": counts_text(change.before | change.after),
         "points": figure(abs(_points_moved(change))),
     }
 
@@ -122,7 +122,7 @@ def _points_moved(change: LeagueChange) -> Fraction:
     return Fraction(change.after.get("adjustment", 0)) - Fraction(change.before.get("adjustment", 0))
 
 
-def _counts(counts: dict[str, int]) -> str:
+def counts_text(counts: dict[str, int]) -> str:
     games, corrections, players = (counts.get(name, 0) for name in ("games", "corrections", "players"))
     parts = [
         ngettext("%d game", "%d games", games) % games if games else "",

@@ -72,7 +72,10 @@ class GameView:
 
     @property
     def stored_title(self) -> str:
-        return title_of(self.game.stored.outcome) if self.game.stored else ""
+        if self.game.stored is None:
+            return ""
+        old = self.game.stored.outcome
+        return title_of(old) if old.round else _with_players(old)
 
     @property
     def changes(self) -> list[str]:

@@ -38,15 +38,25 @@ def place_rounds(
     has_labels = any(each.label for each in rounds)
     anchors = [calendar.night_of_games(each) for each in rounds]
     taken = set(anchors)
-    tonight = {night: _latest(night, rounds, anchors) for night in calendar.open}
+    tonight = {night: _latest(night, rounds, anchors) for night in calendar.recent}
     for each, night in zip(rounds, anchors, strict=True):
         is_night = bool(each.label if has_labels else each.date)
         may_be = [found for found, latest in tonight.items() if latest is each]
-        night = next((found for found in may_be if _awaits(found, each, places)), night)
+        numbered = calendar.numbered(each) if night is None and not each.date else None
+        late = [numbered] if numbered and numbered.closed else []
+        night = next((found for found in (*may_be, *late) if _awaits(found, each, places)), night)
         if night is None and is_night:
             night = next((found for found in calendar.nights_for(each) if found not in taken), None)
         taken.add(night)
-        each.offered = {str(found.pk): found for found in (night, *calendar.near(each)) if found}
+        each.offered = {
+            str(found.pk): found
+            for found in (
+                night,
+                *calendar.near(each),
+                *(found for found in may_be if _seated(found, each, places)),
+            )
+            if found
+        }
         _choose(each, str(night.pk) if night else NEW_NIGHT if is_night else NO_NIGHT, answers)
         if each.answer != LEAVE_OUT:
             places.know_byes(each, answers)
@@ -82,7 +92,7 @@ def _choose(sheet_round: SheetRound, default: str, answers: Answers) -> None:
 
 
 def _latest(night: Night, rounds: Sequence[SheetRound], anchors: Sequence[Night | None]) -> SheetRound | None:
-    """The one round that may be this open night's. Early ones never are, whoever sat together in them."""
+    """The one round that may be this night's. Early ones never are, whoever sat together in them."""
 
     def distance(each: SheetRound) -> datetime.timedelta:
         return abs(each.date - night.date) if each.date and night.date else _LATER
@@ -104,7 +114,7 @@ def _seated(night: Night, sheet_round: SheetRound, places: Places) -> list[tuple
 
 
 def _awaits(night: Night, sheet_round: SheetRound, places: Places) -> bool:
-    """Whether the round's new games are the tables that wait in this open night, half of them exactly."""
+    """Whether the round's new games are the tables that wait in this night, half of them exactly."""
     date, seated = sheet_round.date, _seated(night, sheet_round, places)
     exact = sum(set(table.people) == people for table, people in seated)
     return (
@@ -119,6 +129,8 @@ class _Calendar:
         self, nights: Sequence[Night], stored: Sequence[StoredGame], waiting: Sequence[Table]
     ) -> None:
         self.open = [night for night in nights if not night.closed]
+        # A score card can come after its night has closed.
+        self.recent = self.open or list(nights[-1:])
         self._nights: dict[int | None, Night] = {night.pk: night for night in nights}
         self._numbered: dict[int | None, Night] = {night.number: night for night in nights}
         self._dated: dict[datetime.date | None, list[Night]] = defaultdict(list)
@@ -140,7 +152,7 @@ class _Calendar:
 
     def nights_for(self, sheet_round: SheetRound) -> list[Night]:
         """Those of its date or, where neither has a date, its number. Another round needs another night."""
-        numbered, date = self._numbered.get(sheet_round.number), sheet_round.date
+        numbered, date = self.numbered(sheet_round), sheet_round.date
         if numbered and date and numbered.date == date:
             return [numbered]
         new = {person for game in sheet_round.games if game.is_new_game for person in players(game.outcome)}
@@ -153,9 +165,12 @@ class _Calendar:
         )
         return [night for night in found if not (sheet_round.label and new & self._scorers[night.pk])]
 
+    def numbered(self, sheet_round: SheetRound) -> Night | None:
+        return self._numbered.get(sheet_round.number)
+
     def near(self, sheet_round: SheetRound) -> list[Night | None]:
         same_day = self._dated[sheet_round.date][:_MOST_OFFERED] if sheet_round.date else []
-        return [*same_day, self._numbered.get(sheet_round.number), *self.open]
+        return [*same_day, self.numbered(sheet_round), *self.open]
 
     def is_redated(self, sheet_round: SheetRound, night: Night) -> bool:
         corrected = any(

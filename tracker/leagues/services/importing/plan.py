@@ -11,7 +11,7 @@ from tracker.leagues.services.importing.names import Name, identify_names
 from tracker.leagues.services.importing.nights import place_rounds
 from tracker.leagues.services.importing.places import scoring_twice, tables_without_result
 from tracker.leagues.services.importing.recognising import recognise
-from tracker.leagues.services.importing.second_look import look_again
+from tracker.leagues.services.importing.second_look import find_misread, look_again
 from tracker.leagues.services.importing.stored import StoredGame, by_origin, origins_of, stored_games
 from tracker.leagues.services.reading import Roster, adjustments_of
 from tracker.leagues.services.roster import check_room, refuse_repeated
@@ -60,9 +60,8 @@ class Plan:
         held = {stored for each in self.rounds for _game, stored in each.held}
         nights = {stored.night_id for stored in held if stored.is_from_sheet} - {None}
         imports = {stored.import_id for stored in held if stored.import_id}
-        if imports and self.sheet.name:
-            later = self.roster.league.imports.filter(name=self.sheet.name, pk__gt=min(imports))
-            imports.update(later.values_list("pk", flat=True))
+        if imports:
+            imports |= {pk for pk in _imports_of(self.roster, self.sheet) if pk > min(imports)}
         repeated = (game for game in self.stored if game.night_id in nights or game.import_id in imports)
         return [
             game.outcome
@@ -125,12 +124,25 @@ def make_plan(roster: Roster, sheet: Sheet, answers: Answers) -> Plan:
         for origin, outcome in read.items()
     ]
     recognise(games, stored, answers)
+    same_file = _imports_of(roster, sheet)
+    find_misread(
+        games, [game for game in stored if game.import_id in same_file and game.current.counts], answers
+    )
     nights = list(roster.league.nights.all())
     in_doubt = {name.person for name in names.values() if name.options}
     look_again(games, stored, waiting, {night.pk for night in nights if not night.closed}, in_doubt, answers)
     rounds = place_rounds(games, nights, stored, waiting, answers)
     return Plan(
         roster, sheet, list(names.values()), rounds, games, stored, scoring_twice(rounds, stored, waiting)
+    )
+
+
+def _imports_of(roster: Roster, sheet: Sheet) -> set[int]:
+    """Earlier ones of a file with this name."""
+    return (
+        set(roster.league.imports.filter(name=sheet.name).values_list("pk", flat=True))
+        if sheet.name
+        else set()
     )
 
 

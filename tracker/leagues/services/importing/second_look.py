@@ -29,6 +29,12 @@ def look_again(
             game.step, game.question, game.answer = Step.KNOWN, "", None
 
 
+def find_misread(games: Sequence[SheetGame], from_file: Sequence[StoredGame], answers: Answers) -> None:
+    """What the same file gave when its columns were taken otherwise: only the players agree."""
+    for game, other in Search(games, from_file).pairs(_players, silent):
+        game.ask(other, Step.LEAVE, answers)
+
+
 def _ask_about_other_people(
     games: Sequence[SheetGame], in_doubt: Collection[Entrant], answers: Answers
 ) -> None:
@@ -47,7 +53,7 @@ def _find_more(
     for game, other in Search(games, stored).pairs(_objective_points, whenever):
         game.ask(other, Step.ADD if other.time_agrees(game.outcome)[1] is False else Step.LEAVE, answers)
     tonight = [game for game in stored if game.night_id in open_nights]
-    for game, other in Search(games, tonight).pairs(lambda outcome: [players(outcome)], silent):
+    for game, other in Search(games, tonight).pairs(_players, silent):
         game.ask(other, Step.LEAVE, answers)
     strange = [game for game in games if game.stored or any(map(_is_new_and_accented, players(game.outcome)))]
     search = Search(strange, [game for game in stored if game.is_from_sheet])
@@ -83,6 +89,10 @@ def _says_nothing_new(game: SheetGame, other: StoredGame, open_nights: Collectio
     same_date, same_round = other.time_agrees(game.outcome)
     is_tonight = other.night_id in open_nights and same_round is None
     return bool(same_round or is_tonight) or (same_date is not None and same_round is None)
+
+
+def _players(outcome: Outcome) -> list[Hashable]:
+    return [players(outcome)]
 
 
 def _objective_points(outcome: Outcome) -> list[Hashable]:
