@@ -11,13 +11,17 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from mib import wsgi
-from mib.config import THREADS
+from mib.lanes import THREADS, lane_of
 from tracker.web import live
 from tracker.web.live import Receive, Scope, Send
 
 BODY_TIMEOUT_SECONDS = 120
 
-django = cast(Any, WSGIMiddleware(cast(Any, wsgi.application), workers=THREADS))
+# With no limit to the queue of what is still to be sent, a slow download holds no thread.
+django: dict[object, Any] = {
+    lane: WSGIMiddleware(cast(Any, wsgi.application), workers=threads, send_queue_size=0)
+    for lane, threads in THREADS.items()
+}
 streams = live.Streams()
 
 
@@ -59,7 +63,7 @@ async def _call_django(scope: Scope, body: bytes, length: int, send: Send) -> No
 
     headers = [header for header in scope["headers"] if header[0] != b"content-length"]
     headers.append((b"content-length", b"%d" % length))
-    await django({**scope, "headers": headers}, receive, send)
+    await django[lane_of(scope["method"], scope["path"])]({**scope, "headers": headers}, receive, send)
 
 
 async def _lifespan(receive: Receive, send: Send) -> None:

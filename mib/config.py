@@ -20,8 +20,8 @@ ASSET_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
 KEY_FILE = "secret-key"
 SQLITE_FILE = "mib.sqlite3"
 MIN_KEY_LENGTH = 50
-# In each worker. Each keeps a database connection.
-THREADS = 8
+# How long a write waits for another, after which it is answered with "try again".
+LOCK_WAIT_SECONDS = 20
 
 
 def flag(name: str) -> bool:
@@ -151,7 +151,7 @@ def database(folder: Path) -> dict[str, Any]:
             # but on macOS only with fullfsync.
             options = {
                 "transaction_mode": "IMMEDIATE",
-                "timeout": 20,
+                "timeout": LOCK_WAIT_SECONDS,
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             }
         case "django.db.backends.postgresql":

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from mib.config import THREADS
+from mib.lanes import THREADS
 from mib.site import DEFAULT_PORT, add_data_dir_argument, explaining_failures, open_site, remember_address
 from tracker.rules.text import Refusal, _
 from tracker.web import network
@@ -52,8 +52,8 @@ def run(args: argparse.Namespace) -> int:
 def _workers_with_room(wanted: int) -> int:
     from tracker.hosting.database.capacity import workers_that_fit
 
-    # One more for the live streams.
-    each = THREADS + 1
+    # Each thread keeps a connection, and the live streams have one more.
+    each = sum(THREADS.values()) + 1
     with explaining_failures():
         workers = workers_that_fit(wanted, each)
     if workers < wanted:

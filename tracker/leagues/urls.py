@@ -17,6 +17,7 @@ _league = [
     path("print/", standings.printable, name="league-print"),
     path("export/<str:name>", standings.export, name="league-export"),
     path("players/<int:member_id>/", standings.player, name="league-player"),
+    path("players/<int:member_id>/games/", standings.games_of_row, name="league-row"),
     path("games/", games.games, name="league-games"),
     path("games/new/", results.new_result, name="league-new-result"),
     path("games/<int:match_id>/", games.game, name="league-game"),

@@ -30,6 +30,9 @@ PREFIX = "/live/"
 PATH = re.compile(PREFIX + r"([a-z-]+)/([\w-]{1,100})/?")
 LOOK_SECONDS = 0.1
 HEARTBEAT_SECONDS = 10.0
+# A table's phones hear at once. A crowd hears one by one, so that its requests leave gaps for taps.
+TOLD_AT_ONCE = 8
+SECONDS_BETWEEN = 0.005
 MAX_STREAMS = 2000
 MAX_STREAMS_PER_CALLER = 500
 
@@ -123,11 +126,12 @@ class Streams:
             logger.warning("Live updates are waiting for the database: %r", error)
             await asyncio.sleep(1)
             return
+        loop = asyncio.get_running_loop()
         for topic, followers in watched.items():
-            for follower in followers:
+            for place, follower in enumerate(followers):
                 if follower.revision != revisions.get(topic):
                     follower.revision = revisions.get(topic)
-                    follower.news.set()
+                    loop.call_later(max(0, place - TOLD_AT_ONCE) * SECONDS_BETWEEN, follower.news.set)
 
     async def _follow(self, topic: Topic, receive: Receive, send: Send) -> None:
         try:

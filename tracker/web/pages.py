@@ -1,16 +1,23 @@
 """The one way to answer with a page: whole, as a fragment, or not at all if the reader has it already."""
 
-from collections.abc import Mapping
+import gzip
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib.messages import get_messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
+from django.utils.text import compress_string
+from django.utils.translation import get_language
 
 from tracker.web import live
+from tracker.web.once import OncePerChange
 
 REFUSED = 409
+
+_zipped_pages: OncePerChange[bytes] = OncePerChange(room=32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,4 +56,19 @@ def page(
         request, template, context, status=status or (REFUSED if context.get("refusal") else 200)
     )
     patch_vary_headers(response, ["HX-Request"])
+    return response
+
+
+def shared_page(request: HttpRequest, version: Hashable, make: Callable[[], HttpResponse]) -> HttpResponse:
+    """A page with no form and nothing of its reader's, rendered and compressed once for each `version`."""
+    fragment = wants_fragment(request)
+    if not fragment and get_messages(request):
+        return make()
+    subject = (request.build_absolute_uri(), fragment, get_language())
+    zipped = _zipped_pages.get(subject, version, lambda: compress_string(make().content))
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        response = HttpResponse(zipped, headers={"Content-Encoding": "gzip"})
+    else:
+        response = HttpResponse(gzip.decompress(zipped))
+    patch_vary_headers(response, ["HX-Request", "Accept-Encoding"])
     return response

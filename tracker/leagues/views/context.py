@@ -1,13 +1,16 @@
 """What every league template can count on."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
 from tracker.leagues.access import LeagueVisit
+from tracker.leagues.services.editing import local_date
+from tracker.leagues.services.latest import identity
 from tracker.leagues.services.results import waiting_count
 from tracker.leagues.views.actions import Actions
-from tracker.web.pages import page
+from tracker.web.pages import Live, page, shared_page
 
 
 def league_page(
@@ -25,3 +28,12 @@ def league_page(
     if actions:
         context |= {"forms": actions.forms, "sent": actions.sent, "refusal": actions.refusal}
     return page(request, template, context)
+
+
+def followed_page(
+    request: HttpRequest, visit: LeagueVisit, live: Live, make: Callable[[], HttpResponse]
+) -> HttpResponse:
+    """A live page, which is the same for everyone but the league's organisers."""
+    if visit.organiser:
+        return make()
+    return shared_page(request, (identity(visit.league), live, local_date(visit.league)), make)

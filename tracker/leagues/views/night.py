@@ -20,7 +20,7 @@ from tracker.leagues.services.reading import Roster
 from tracker.leagues.services.revisions import night_revisions
 from tracker.leagues.services.tables import tables_of
 from tracker.leagues.views.actions import Actions
-from tracker.leagues.views.context import league_page
+from tracker.leagues.views.context import followed_page, league_page
 from tracker.models import Night
 from tracker.rules.league.season import Entrant
 from tracker.rules.missions import PRIMARIES, mission_name
@@ -40,6 +40,10 @@ def night(request: HttpRequest, visit: LeagueVisit, number: int) -> HttpResponse
     live = Live("night", shown.pk, night_revisions([str(shown.pk)]).get(str(shown.pk), 0))
     if answer := actions.perform() or unchanged(request, live):
         return answer
+    return followed_page(request, visit, live, lambda: _board(request, visit, shown, actions, live))
+
+
+def _board(request: HttpRequest, visit: LeagueVisit, shown: Night, actions: Actions, live: Live) -> HttpResponse:
     roster = Roster(visit.league)
     tables = tables_of(roster, night=shown)
     playing = [table for table in tables if not table.match.void]

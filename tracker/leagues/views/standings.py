@@ -1,5 +1,7 @@
 """What everyone can read: the list of leagues, standings, a player's record, and the exports."""
 
+from collections.abc import Sequence
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -7,20 +9,20 @@ from django.urls import reverse
 from tracker.formats.standings_files import entries
 from tracker.leagues import access
 from tracker.leagues.access import LeagueVisit
-from tracker.leagues.screens.cards import link_to, placing
+from tracker.leagues.screens.cards import Placing, link_to, placing
 from tracker.leagues.screens.race_chart import NAMED, race_chart
 from tracker.leagues.services import exports
 from tracker.leagues.services.editing import local_date
 from tracker.leagues.services.plans import upcoming
-from tracker.leagues.services.reading import Roster, standings_of
-from tracker.leagues.views.context import league_page
+from tracker.leagues.services.latest import latest
+from tracker.leagues.views.context import followed_page, league_page
 from tracker.models import League, Organiser
 from tracker.rules.league.records import head_to_head, split_by
-from tracker.rules.league.standings import by_entrant
+from tracker.rules.league.standings import Award, Row, by_entrant
 from tracker.rules.missions import mission_name
 from tracker.web.downloads import download
 from tracker.web.links import shareable_url
-from tracker.web.pages import Live, unchanged
+from tracker.web.pages import Live, page, unchanged
 
 
 @access.open_view
@@ -48,20 +50,13 @@ def leagues(request: HttpRequest) -> HttpResponse:
 
 @access.public_view
 def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
+    live = Live("league", visit.league.slug, visit.league.revision)
+    return unchanged(request, live) or followed_page(request, visit, live, lambda: _standings(request, visit, live))
+
+
+def _standings(request: HttpRequest, visit: LeagueVisit, live: Live) -> HttpResponse:
     league = visit.league
-    live = Live("league", league.slug, league.revision)
-    if same := unchanged(request, live):
-        return same
-    roster = Roster(league)
-    table = standings_of(roster)
-    links = {outcome: link_to(league, outcome) for outcome in table.awards}
-    rows = [
-        (
-            entry,
-            [placing(award, links[award.outcome], award in entry.row.counted) for award in entry.row.awards],
-        )
-        for entry in entries(table)
-    ]
+    roster, table = latest(league)
     ranked = {row.entrant for row in table.rows}
     return league_page(
         request,
@@ -69,7 +64,7 @@ def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
         "leagues/standings.html",
         live=live,
         standings=table,
-        rows=rows,
+        rows=entries(table),
         caption=exports.caption(table, league),
         chat=exports.for_chat(table, league),
         chart=race_chart(table, table.rows[:NAMED]),
@@ -84,8 +79,21 @@ def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
 
 
 @access.public_view
+def games_of_row(request: HttpRequest, visit: LeagueVisit, member_id: int) -> HttpResponse:
+    row = next((row for row in latest(visit.league).standings.rows if row.entrant.id == member_id), None)
+    if row is None:
+        raise Http404
+    placings = _placings(visit.league, row.awards, row)
+    return page(request, "leagues/parts/own_games.html", {"placings": placings, "adjustments": row.adjustments})
+
+
+def _placings(league: League, awards: Sequence[Award], row: Row | None) -> list[Placing]:
+    return [placing(award, link_to(league, award.outcome), not row or award in row.counted) for award in awards]
+
+
+@access.public_view
 def printable(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
-    table = standings_of(Roster(visit.league))
+    table = latest(visit.league).standings
     caption = exports.caption(table, visit.league)
     return league_page(
         request,
@@ -101,18 +109,16 @@ def printable(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
 def export(request: HttpRequest, visit: LeagueVisit, name: str) -> HttpResponse:
     if (chosen := exports.EXPORTS.get(name)) is None:
         raise Http404
-    content = chosen.write(standings_of(Roster(visit.league)), visit.league)
-    return download(content, f"{visit.league.name} {name}", chosen.content_type)
+    return download(exports.content(visit.league, name), f"{visit.league.name} {name}", chosen.content_type)
 
 
 @access.public_view
 def player(request: HttpRequest, visit: LeagueVisit, member_id: int) -> HttpResponse:
     get_object_or_404(visit.league.members, pk=member_id, listed=True)
-    roster = Roster(visit.league)
+    roster, table = latest(visit.league)
     person = roster.person(member_id)
     if person.id != member_id:
         return redirect("league-player", visit.league.slug, person.id)
-    table = standings_of(roster)
     awards = by_entrant(table.awards.values()).get(person, [])
     if person.guest and not awards and not visit.organiser:
         # Release 1.0.0 put the names of unapproved submissions on the roster.
@@ -125,10 +131,7 @@ def player(request: HttpRequest, visit: LeagueVisit, member_id: int) -> HttpResp
         person=person,
         entry=entry,
         adjustments=entry.row.adjustments if entry else (),
-        placings=[
-            placing(award, link_to(visit.league, award.outcome), not entry or award in entry.row.counted)
-            for award in awards
-        ],
+        placings=_placings(visit.league, awards, entry.row if entry else None),
         opponents=head_to_head(table, awards),
         missions=split_by(awards, lambda award: mission_name(award.outcome.mission)),
         armies=split_by(awards, lambda award: award.line.army),
