@@ -7,13 +7,14 @@ import platform
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks import live, taps
+from benchmarks import busy, live, taps
 from tests.support import postgres
 from tests.support.site import ROOT, Site, wait_until
 
-PARTS = ("sqlite", "postgres", "seasons", "league")
+PARTS = ("sqlite", "postgres", "seasons", "busy", "league")
 # Ten seasons of 40 nights with five tables.
 STORED_GAMES = 10 * 40 * 5
 
@@ -42,7 +43,8 @@ def measure(site, label):
     }
 
 
-def measure_database(label, database_url, workers, with_seasons):
+@contextmanager
+def new_site(database_url, workers):
     with tempfile.TemporaryDirectory(prefix="mib-bench-") as folder:
         data_dir = Path(folder) / "site"
         program = [sys.executable, "-m", "benchmarks.server"]
@@ -54,12 +56,26 @@ def measure_database(label, database_url, workers, with_seasons):
         site.python("from benchmarks.games import store_finished; store_finished(1)")
         with site:
             wait_until(lambda: any(data_dir.glob("backups/daily-*")), "the daily backup")
+        yield site
+
+
+def measure_database(label, database_url, workers, with_seasons):
+    with new_site(database_url, workers) as site:
+        with site:
             yield measure(site, label)
         if with_seasons:
             note(f"Storing {STORED_GAMES} games")
             site.python(f"from benchmarks.games import store_finished; store_finished({STORED_GAMES})")
             with site:
                 yield measure(site, f"{label}, ten seasons stored")
+
+
+def measure_busy_night(label, database_url, workers):
+    note(f"Measuring a busy night on {label}")
+    with new_site(database_url, workers) as site, site:
+        figures = asyncio.run(busy.measure(site))
+        assert "ERROR" not in site.output, site.output
+    return {label: figures}
 
 
 def print_table(columns):
@@ -85,6 +101,13 @@ def main():
         with postgres.any_server(durable=True) as server, postgres.scratch_database(server) as url:
             columns.update(measure_database("PostgreSQL, 2 workers", url, 2, "seasons" in parts))
     if columns:
+        print_table(columns)
+    if "busy" in parts:
+        columns = measure_busy_night("SQLite", "", 1)
+        if postgres.is_available():
+            with postgres.any_server(durable=True) as server, postgres.scratch_database(server) as url:
+                columns |= measure_busy_night("PostgreSQL", url, 1)
+        print()
         print_table(columns)
     if "league" in parts:
         print(flush=True)

@@ -9,6 +9,7 @@ from random import Random
 
 from django import db
 
+from benchmarks import locks
 from mib.site import open_site
 from tracker.rules.league.season import Entrant, Line, Outcome, Season
 from tracker.rules.league.standings import compute_standings
@@ -73,6 +74,7 @@ def season_of(games):
 
 
 def pages():
+    from django.db.models import F
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
@@ -80,8 +82,11 @@ def pages():
     from tracker.leagues.services.importing.applying import apply_plan
     from tracker.leagues.services.importing.plan import Sheet
     from tracker.leagues.services.seasons import create_league
+    from tracker.models import League
 
     def fetch(path):
+        # Or the answer would be the one kept from last time.
+        League.objects.update(revision=F("revision") + 1)
         response = Client(headers={"host": "localhost"}).get(path)
         assert response.status_code == 200, path
 
@@ -97,7 +102,7 @@ def pages():
         for url in urls:
             with CaptureQueriesContext(db.connection) as made:
                 fetch(url)
-            queries.append(len(made))
+            queries.append(len(made) - 1)
         # In turn, so that a busy moment on the machine slows both sizes alike.
         runs = [[timed(partial(fetch, url))[0] for url in urls] for _run in range(REPEATS)]
         few, many = (1000 * min(seconds) for seconds in zip(*runs, strict=True))
@@ -146,6 +151,8 @@ def main():
         pages()
         print()
         imports()
+        print()
+        locks.measure()
         db.connection.close()
 
 

@@ -94,9 +94,16 @@ class Table:
                     self._show(phone, await phone.refresh(self.token, has))
 
 
-def _megabytes(site):
-    server = psutil.Process(site.process.pid)
-    return sum(process.memory_info().rss for process in [server, *server.children()]) / 1e6
+class Memory:
+    """The greatest resident size so far, in MB: of the server's processes together, and of any one."""
+
+    def __init__(self, site):
+        self._server, self.total, self.largest = psutil.Process(site.process.pid), 0, 0
+
+    def look(self):
+        sizes = [process.memory_info().rss / 1e6 for process in [self._server, *self._server.children()]]
+        self.total, self.largest = max(self.total, sum(sizes)), max(self.largest, *sizes)
+        return self
 
 
 def _summary(tables, seconds, megabytes):
@@ -118,29 +125,39 @@ async def one_table(site):
             await table.tap(random.choice(table.phones))
             await table.settle()
         await table.leave()
-    return _summary(tables, perf_counter() - began, _megabytes(site))
+    return _summary(tables, perf_counter() - began, Memory(site).look().total)
 
 
-async def many_tables(site):
-    """Games at every stage. Taps come at random moments, whether or not the server keeps up."""
-    random = Random(2)
+async def seated_tables(site, random):
+    """Games at every stage."""
     starts = [(each, random.randrange(len(games.script(each)) - 10)) for each in games.primaries(TABLES)]
     tables = [Table(site.port, *game) for game in games.new_games(site, starts)]
     for table in tables:
         await table.sit_down()
+    return tables
 
-    began, megabytes = perf_counter(), 0
-    moments = sorted(random.uniform(0, SECONDS) for _ in range(SECONDS * TAPS_PER_SECOND))
+
+async def play(tables, random, seconds, memory):
+    """Taps come at random moments, whether or not the server keeps up."""
+    began = perf_counter()
+    moments = sorted(random.uniform(0, seconds) for _ in range(seconds * TAPS_PER_SECOND))
     async with asyncio.TaskGroup() as taps:
         for number, moment in enumerate(moments):
-            if number % 25 == 0:
-                megabytes = max(megabytes, _megabytes(site))
+            if number % 5 == 0:
+                memory.look()
             await asyncio.sleep(began + moment - perf_counter())
             table = random.choice([table for table in tables if len(table.taps) > 1])
             taps.create_task(table.tap(random.choice(table.phones)))
+
+
+async def many_tables(site):
+    random, memory = Random(2), Memory(site)
+    tables = await seated_tables(site, random)
+    began = perf_counter()
+    await play(tables, random, SECONDS, memory)
     seconds = perf_counter() - began
     await asyncio.gather(*(table.settle() for table in tables))
-    summary = _summary(tables, seconds, max(megabytes, _megabytes(site)))
+    summary = _summary(tables, seconds, memory.look().total)
     for table in tables:
         await table.leave()
     return summary

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks import __main__ as bench
-from benchmarks import league, live, taps
+from benchmarks import busy, league, live, locks, taps
 
 
 def test_the_server_benchmarks_run_and_lose_no_update(monkeypatch):
@@ -27,3 +27,18 @@ def test_the_league_benchmarks_run(monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert "| 16 players × 2 rounds | 0 |" in printed
     assert "| Standings page |" in printed
+
+
+def test_the_busy_night_runs_and_loses_no_update(monkeypatch):
+    monkeypatch.setattr(live, "TABLES", 10)
+    for name, size in {"GAMES": 25, "FOLLOWERS": 3, "SHEET_ROWS": 100, "SECONDS": 2}.items():
+        monkeypatch.setattr(busy, name, size)
+    assert bench.measure_busy_night("SQLite", "", workers=1)["SQLite"]["Updates lost"] == "0"
+
+
+@pytest.mark.django_db
+def test_the_lock_benchmark_runs(monkeypatch, capsys):
+    monkeypatch.setattr(locks, "GAMES", 2)
+    monkeypatch.setattr(locks, "SHEET_ROWS", 8)
+    locks.measure()
+    assert "| Delete the league |" in capsys.readouterr().out

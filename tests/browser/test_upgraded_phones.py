@@ -1,7 +1,6 @@
 """Taps that a page of release 1.0.0 left waiting in a phone."""
 
 import json
-import re
 
 from playwright.sync_api import expect
 
@@ -83,11 +82,10 @@ def test_an_old_tap_that_is_too_late_can_still_go_into_its_turn(site, phone):
 
 def test_an_old_refusal_can_still_go_into_its_turn(site, phone):
     page = phone()
-    link = quick_game(page, site)
+    quick_game(page, site)
     end_turn(page)
-    page.get_by_role("link", name="Log").click()
-    turn_end = re.search(r"item=(\d+)", page.locator("#turn-0 a").first.get_attribute("href"))[1]
-    page.goto(link)
+    settled(page)
+    turn_end = page.locator("#live").get_attribute("data-revision")
     fix = f"op=insert&item={turn_end}&what=activate%3AC&seat=0&made=7"
     refusal = {"code": "turn-over", "message": "That turn has ended.", "field": None, "fix": fix}
     reload_with(page, old_tap("a-1", "activate?seat=0&marker=C&turn=0", "Red: Centre", refusal=refusal))

@@ -27,7 +27,7 @@ from tracker.models import Game, MatchResult
 ROUTES = {route.name: route for route in urlpatterns[-1].url_patterns}
 READ_BY_ANYONE = {
     *("league", "league-print", "league-export", "league-player", "league-games", "league-game"),
-    *("league-changes", "league-night", "league-plan"),
+    *("league-changes", "league-night", "league-plan", "league-row"),
 }
 ACTIONS = (
     *("void", "restore", "approve", "reject", "reconsider", "swap", "arrive", "leave", "primary", "date"),

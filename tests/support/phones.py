@@ -5,6 +5,7 @@ import gzip
 import re
 import secrets
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urlencode
 
 PATIENCE_SECONDS = 60
@@ -16,7 +17,14 @@ CUT_OFF = (ConnectionError, asyncio.IncompleteReadError)
 class Reply:
     status: int
     headers: dict
-    text: str
+    body: bytes
+
+    @cached_property
+    def text(self):
+        return (gzip.decompress(self.body) if "content-encoding" in self.headers else self.body).decode()
+
+    def __repr__(self):
+        return f"{self.status}: {self.text}"
 
     @property
     def revision(self):
@@ -52,11 +60,11 @@ class Phone:
     async def refresh(self, token, revision):
         return await self.get(f"/g/{token}/", {"HX-Request": "true", "X-Revision": revision})
 
-    async def revisions(self, token):
-        """What the game's live stream announces."""
+    async def revisions(self, key, kind="play"):
+        """What a live stream announces."""
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         try:
-            writer.write(self._request("GET", f"/live/play/{token}", {}, ""))
+            writer.write(self._request("GET", f"/live/{kind}/{key}", {}, ""))
             status, _headers = await self._read_head(reader)
             assert status == 200, status
             while chunk := await _read_chunk(reader):
@@ -113,9 +121,7 @@ class Phone:
                 body += chunk
         if headers.get("connection") == "close":
             self.hang_up()
-        return Reply(
-            status, headers, (gzip.decompress(body) if "content-encoding" in headers else body).decode()
-        )
+        return Reply(status, headers, body)
 
 
 async def _read_chunk(reader):

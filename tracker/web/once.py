@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class OncePerChange(Generic[T]):
-    """The latest value of each of the last `room` subjects. Whoever asks while it is worked out waits for it."""
+    """The latest value for each of `room` subjects. Whoever asks while it is worked out waits for it."""
 
     def __init__(self, room: int) -> None:
         self._room = room

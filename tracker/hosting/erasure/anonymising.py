@@ -1,15 +1,17 @@
 """Replaces a person's names wherever they are stored. No figure changes."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext
 
 from tracker.hosting.erasure.aliases import Aliases, unused
-from tracker.hosting.erasure.games import names_of, rewrite_games, with_rematches
-from tracker.hosting.erasure.rewriting import rewrite_rows
+from tracker.hosting.erasure.games import GamesRewritten, names_of, with_rematches
+from tracker.hosting.erasure.rewriting import Rewrite, rewrites_of, write
+from tracker.leagues.services.editing import prepared
 from tracker.leagues.services.reading import Roster
 from tracker.leagues.services.seasons import free_slug
 from tracker.leagues.services.tables import tables_of
@@ -56,7 +58,7 @@ def anonymise_player(player: Player) -> str:
     others = Player.objects.filter(game__in=game_ids).exclude(pk__in=[each.pk for each in theirs])
     spared = list(others.values_list("name", flat=True))
     aliases = _aliases([player.name], names_of(theirs), spared, _stand_in(spared))
-    rewrite_games(game_ids, aliases, theirs)
+    GamesRewritten(game_ids, aliases, theirs).write()
     announce()
     return aliases.stand_in
 
@@ -77,7 +79,6 @@ def reach_of(member: Member) -> Reach:
     )
 
 
-@transaction.atomic
 def anonymise_member(
     member: Member,
     other_names: Sequence[str] = (),
@@ -86,9 +87,44 @@ def anonymise_member(
     accounts: Collection[Organiser] = (),
 ) -> str:
     """Throughout one league and its games. Returns their new name. `accounts` are renamed too."""
-    # Games before their league, the order in which a tap locks them.
-    game_ids = _locked(with_rematches(_games_of(member.league)))
-    league = League.objects.select_for_update().get(pk=member.league_id)
+    league = member.league
+
+    def names_in_use() -> object:
+        league.refresh_from_db()
+        players = Player.objects.filter(game__in=with_rematches(_games_of(league)))
+        return league.revision, set(players.values_list("pk", "name"))
+
+    def lock() -> None:
+        # Games before their league, the order in which a tap locks them.
+        _locked(with_rematches(_games_of(league)))
+        League.objects.filter(pk=league.pk).update(revision=F("revision"))
+
+    with prepared(lambda: _erasure(member, other_names, bool(accounts)), names_in_use, lock) as erasure:
+        aliases = erasure.aliases
+        erasure.games.write()
+        write(erasure.rewrites)
+        if rename_league:
+            name = aliases.in_text(league.name, MAX_NAME_LENGTH)
+            slug = free_slug(name) if aliases.are_in(league.slug) else league.slug
+            League.objects.filter(pk=league.pk).update(name=name, slug=slug)
+        for account in accounts:
+            taken = list(Organiser.objects.values_list("username", flat=True))
+            username = _stand_in(taken) if aliases.stand_in in taken else aliases.stand_in
+            Organiser.objects.filter(pk=account.pk).update(username=username)
+        League.objects.filter(pk=league.pk).update(revision=F("revision") + 1)
+        announce()
+    return aliases.stand_in
+
+
+class _Erasure(NamedTuple):
+    aliases: Aliases
+    games: GamesRewritten
+    rewrites: list[Rewrite]
+
+
+def _erasure(member: Member, other_names: Sequence[str], with_accounts: bool) -> _Erasure:
+    league = member.league
+    game_ids = with_rematches(_games_of(league))
     roster = Roster(league)
     members = _one_person(roster, member)
     others = [each.name for each in roster.members.values() if each not in members]
@@ -98,35 +134,26 @@ def anonymise_member(
     # A member's nickname is only text, here and in a rematch. Any other name in a game is somebody's.
     nicknames = Player.objects.filter(league_seat__match__league=league).values_list("name", flat=True)
     strangers = set(at_tables) - set(nicknames) - {player.name for player in theirs}
-    usernames = Organiser.objects.values_list("username", flat=True) if accounts else ()
+    usernames = Organiser.objects.values_list("username", flat=True) if with_accounts else ()
     stand_in = _stand_in([*others, *at_tables, *usernames])
     spared = [*others, *strangers]
     aliases = _aliases(names, {*former, *names_of(theirs)}, spared, stand_in)
 
-    rewrite_games(game_ids, aliases, theirs)
-    _rewrite_history(league, members, aliases, Aliases([*aliases.names, *former], stand_in, spared))
-    for rows in (
+    with_text = (
         MatchResult.objects.filter(match__league=league),
         MatchLine.objects.filter(result__match__league=league).exclude(army=""),
         MatchSeat.objects.filter(match__league=league),
         league.adjustments.all(),
         league.imports.all(),
-    ):
-        rewrite_rows(rows, aliases)
-    MatchSeat.objects.filter(player__in=theirs).update(name=stand_in)
-    _rename(members, stand_in, others)
-    if rename_league:
-        name = aliases.in_text(league.name, MAX_NAME_LENGTH)
-        slug = free_slug(name) if aliases.are_in(league.slug) else league.slug
-        League.objects.filter(pk=league.pk).update(name=name, slug=slug)
-    for account in accounts:
-        taken = list(Organiser.objects.values_list("username", flat=True))
-        Organiser.objects.filter(pk=account.pk).update(
-            username=_stand_in(taken) if stand_in in taken else stand_in
-        )
-    League.objects.filter(pk=league.pk).update(revision=F("revision") + 1)
-    announce()
-    return stand_in
+    )
+    own_seats = MatchSeat.objects.filter(player__in=theirs).values_list("pk", flat=True)
+    rewrites = [
+        *_history_rewritten(league, members, aliases, Aliases([*aliases.names, *former], stand_in, spared)),
+        *(each for rows in with_text for each in rewrites_of(rows, aliases)),
+        *(Rewrite(MatchSeat, pk, {"name": stand_in}) for pk in own_seats),
+        *_renamed(members, stand_in, others),
+    ]
+    return _Erasure(aliases, GamesRewritten(game_ids, aliases, theirs), rewrites)
 
 
 def _locked(game_ids: Collection[int]) -> list[int]:
@@ -193,16 +220,18 @@ def _aliases(names: list[str], former: set[str], spared: list[str], stand_in: st
     return Aliases(own, stand_in, [*spared, *missions])
 
 
-def _rewrite_history(league: League, members: list[Member], now: Aliases, formerly: Aliases) -> None:
+def _history_rewritten(
+    league: League, members: list[Member], now: Aliases, formerly: Aliases
+) -> Iterator[Rewrite]:
     """Up to their last renaming, a former name meant them, whoever has it today."""
     last = max(_renamings(members).values_list("pk", flat=True), default=0)
-    rewrite_rows(league.changes.filter(pk__lte=last), formerly)
-    rewrite_rows(league.changes.filter(pk__gt=last), now)
+    yield from rewrites_of(league.changes.filter(pk__lte=last), formerly)
+    yield from rewrites_of(league.changes.filter(pk__gt=last), now)
 
 
-def _rename(members: list[Member], stand_in: str, others: list[str]) -> None:
+def _renamed(members: list[Member], stand_in: str, others: list[str]) -> Iterator[Rewrite]:
     """Duplicates keep distinct names, as a merge can be undone."""
     taken = list(others)
     for position, member in enumerate(members):
         taken.append(_stand_in(taken) if position and member.listed else stand_in)
-        Member.objects.filter(pk=member.pk).update(name=taken[-1])
+        yield Rewrite(Member, member.pk, {"name": taken[-1]})

@@ -1,14 +1,14 @@
 """Takes a name out of games. No figure changes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from tracker.hosting.erasure.aliases import Aliases, unused
-from tracker.hosting.erasure.rewriting import rewrite_rows
+from tracker.hosting.erasure.rewriting import Rewrite, rewrites_of, write
 from tracker.models import (
     CivilianInteraction,
     Entry,
@@ -18,11 +18,13 @@ from tracker.models import (
     Result,
     ResultLine,
     Submission,
+    bulk,
 )
 from tracker.models.tokens import derived_token
 from tracker.rules.names import MAX_NAME_LENGTH, name_key, numbered
 
 _BATCH = 500
+_GAMES_IN_MEMORY = 50
 
 
 def with_rematches(games: QuerySet[Game]) -> set[int]:
@@ -54,33 +56,62 @@ def names_of(players: Collection[Player]) -> set[str]:
     return names
 
 
-def rewrite_games(game_ids: Collection[int], aliases: Aliases, theirs: Collection[Player]) -> None:
-    """`theirs` are the person's own seats, which get the stand-in whatever they are called."""
-    players = Player.objects.filter(game__in=game_ids)
-    names = _new_names(players, aliases, {player.pk for player in theirs})
-    # An army code has the list's name inside it.
-    coded = [pk for pk, list_name in players.values_list("pk", "list_name") if aliases.are_in(list_name)]
-    players.filter(pk__in=coded).update(army_code=None)
-    changed = {
-        *(player.game_id for player in names),
-        *_relabel_troopers(game_ids, aliases),
-        *rewrite_rows(Game.objects.filter(pk__in=game_ids), aliases),
-        *rewrite_rows(players, aliases, "game"),
-        *rewrite_rows(Entry.objects.filter(game__in=game_ids), aliases, "game"),
-        *rewrite_rows(Result.objects.filter(game__in=game_ids), aliases, "game"),
-        *rewrite_rows(ResultLine.objects.filter(result__game__in=game_ids), aliases, "result__game"),
-    }
-    for player, name in names.items():
-        Player.objects.filter(pk=player.pk).update(name=name)
-        player.result_lines.update(name=name)
-    # The answers kept for a double tap hold messages, and those hold names.
-    Submission.objects.filter(answer__isnull=False).delete()
-    # A new revision, so that open pages and cached snapshots drop the old names.
-    now = timezone.now()
-    for game in Game.objects.filter(pk__in=changed):
-        game.revision, game.updated_at = game.revision + 1, now
-        game.entries.create(seq=game.revision, kind="anonymise", data={"changes": []}, at=now)
-        game.save(update_fields=["revision", "updated_at"])
+class GamesRewritten:
+    """Worked out with no lock. `theirs` are the seats that get the stand-in, whatever they are called."""
+
+    def __init__(self, game_ids: Collection[int], aliases: Aliases, theirs: Collection[Player]) -> None:
+        self._aliases, self._own_ids = aliases, {player.pk for player in theirs}
+        self._revisions = _revisions(game_ids)
+        self._rewrites = list(self._in(list(self._revisions)))
+
+    def write(self) -> None:
+        """With the games locked. Those that have been played on since are gone through again."""
+        revisions = _revisions(self._revisions)
+        moved = {pk for pk, was in self._revisions.items() if revisions.get(pk) != was}
+        rewrites = [*(each for each in self._rewrites if each.game_id not in moved), *self._in(list(moved))]
+        # A new revision, so that open pages and cached snapshots drop the old names.
+        now, raised = (
+            timezone.now(),
+            {each.game_id: revisions[each.game_id] + 1 for each in rewrites if each.game_id},
+        )
+        write(
+            [
+                *rewrites,
+                *(Rewrite(Game, pk, {"revision": seq, "updated_at": now}) for pk, seq in raised.items()),
+            ]
+        )
+        entries = [{"game_id": pk, "seq": seq} for pk, seq in raised.items()]
+        bulk.insert(Entry, entries, kind="anonymise", data={"changes": []}, at=now)
+        # The answers kept for a double tap hold messages, and those hold names.
+        Submission.objects.filter(answer__isnull=False).delete()
+
+    def _in(self, game_ids: Sequence[int]) -> Iterator[Rewrite]:
+        aliases = self._aliases
+        for start in range(0, len(game_ids), _GAMES_IN_MEMORY):
+            ids = game_ids[start : start + _GAMES_IN_MEMORY]
+            players, lines = (
+                Player.objects.filter(game__in=ids),
+                ResultLine.objects.filter(result__game__in=ids),
+            )
+            yield from rewrites_of(Game.objects.filter(pk__in=ids), aliases, "pk")
+            yield from rewrites_of(players, aliases, "game")
+            yield from rewrites_of(Entry.objects.filter(game__in=ids), aliases, "game")
+            yield from rewrites_of(Result.objects.filter(game__in=ids), aliases, "game")
+            yield from rewrites_of(lines, aliases, "result__game")
+            yield from _troopers_relabelled(ids, aliases)
+            # An army code has the list's name inside it.
+            coded = (player for player in players if aliases.are_in(player.list_name))
+            yield from (Rewrite(Player, player.pk, {"army_code": None}, player.game_id) for player in coded)
+            names = _new_names(players, aliases, self._own_ids)
+            yield from (
+                Rewrite(Player, player.pk, {"name": name}, player.game_id) for player, name in names.items()
+            )
+            for line in lines.filter(player__in=list(names)).select_related("player"):
+                yield Rewrite(ResultLine, line.pk, {"name": names[line.player]}, line.player.game_id)
+
+
+def _revisions(game_ids: Collection[int]) -> dict[int, int]:
+    return dict(Game.objects.filter(pk__in=list(game_ids)).values_list("pk", "revision"))
 
 
 def _new_names(players: Iterable[Player], aliases: Aliases, own_ids: Collection[int]) -> Mapping[Player, str]:
@@ -99,20 +130,17 @@ def _new_names(players: Iterable[Player], aliases: Aliases, own_ids: Collection[
     return wanted
 
 
-def _relabel_troopers(game_ids: Collection[int], aliases: Aliases) -> set[int]:
+def _troopers_relabelled(game_ids: Collection[int], aliases: Aliases) -> Iterator[Rewrite]:
     """Scores depend on which labels are the same, so each one gets a new label that no other has."""
-    successes = (ObjectiveActivation, CivilianInteraction)
-    labels: dict[int, set[str]] = defaultdict(set)
-    for model in successes:
-        labelled = model.objects.filter(entry__game__in=game_ids).exclude(trooper="")
-        for game_id, label in labelled.values_list("entry__game", "trooper"):
-            labels[game_id].add(label)
-    changed = set()
-    for game_id, used in labels.items():
+    labelled: dict[int, list[tuple[type[Model], int, str]]] = defaultdict(list)
+    for model in (ObjectiveActivation, CivilianInteraction):
+        rows = model.objects.filter(entry__game__in=game_ids).exclude(trooper="")
+        for game_id, pk, label in rows.values_list("entry__game", "pk", "trooper"):
+            labelled[game_id].append((model, pk, label))
+    for game_id, successes in labelled.items():
+        used = {label for _model, _pk, label in successes}
         for key in sorted({name_key(label) for label in used if aliases.are_in(label)}):
-            old = [label for label in used if name_key(label) == key]
             used.add(new := unused(gettext("Trooper %(number)d"), used))
-            for model in successes:
-                model.objects.filter(entry__game=game_id, trooper__in=old).update(trooper=new)
-            changed.add(game_id)
-    return changed
+            for kind, pk, label in successes:
+                if name_key(label) == key:
+                    yield Rewrite(kind, pk, {"trooper": new}, game_id)

@@ -1,13 +1,15 @@
-"""Takes a name out of stored rows. Each column of text or JSON is searched, unless it holds codes."""
+"""Finds a name in stored rows. Each column of text or JSON is searched, unless it holds codes."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.db.models import QuerySet
 
 from tracker.hosting.erasure.aliases import Aliases
+from tracker.models import bulk
 from tracker.rules.armies import army_by_name
 from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.names import MAX_NAME_LENGTH
@@ -23,21 +25,36 @@ _LIKE_A_CODE = re.compile(r"[a-z0-9_-]*|[A-Z]{1,3}|[0-9][0-9T:.+Z -]*")
 _SHORT = frozenset({"name", "army"})
 
 
-def rewrite_rows(rows: QuerySet[Any], aliases: Aliases, owner: str = "pk") -> set[int]:
-    """Returns the `owner` of each row that changed."""
+class Rewrite(NamedTuple):
+    """New values for one row, which may belong to a game."""
+
+    model: type[models.Model]
+    pk: int
+    values: Mapping[str, Any]
+    game_id: int | None = None
+
+
+def rewrites_of(rows: QuerySet[Any], aliases: Aliases, game: str | None = None) -> Iterator[Rewrite]:
+    """`game` is the path from a row to its game."""
     columns = {
         field.name: field.max_length
         for field in rows.model._meta.concrete_fields
         if isinstance(field, models.CharField | models.TextField | models.JSONField)
         and field.name not in _CODES
     }
-    changed = set()
-    for row in list(rows.values("pk", *{owner} - {"pk"}, *columns)):
+    for row in rows.values(*{"pk", game or "pk"}, *columns):
         values = {name: _in_column(row[name], name, limit, aliases) for name, limit in columns.items()}
         if values := {name: value for name, value in values.items() if value != row[name]}:
-            rows.model._base_manager.filter(pk=row["pk"]).update(**values)
-            changed.add(row[owner])
-    return changed
+            yield Rewrite(rows.model, row["pk"], values, row[game] if game else None)
+
+
+def write(rewrites: Iterable[Rewrite]) -> None:
+    """Of two values for one column, the later stands."""
+    by_model: dict[type[models.Model], dict[int, dict[str, Any]]] = defaultdict(dict)
+    for model, pk, values, _game_id in rewrites:
+        by_model[model].setdefault(pk, {}).update(values)
+    for model, rows in by_model.items():
+        bulk.update(model, rows)
 
 
 def _in_column(value: Any, name: str, limit: int | None, aliases: Aliases) -> Any:

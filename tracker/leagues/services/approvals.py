@@ -6,7 +6,7 @@ from tracker.leagues.services import history, results
 from tracker.leagues.services.editing import editing
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.questions import Accepted, ask
-from tracker.leagues.services.reading import ResultVersion, Roster, Status, live_results
+from tracker.leagues.services.reading import ResultVersion, Roster, Status, live_results_of
 from tracker.leagues.services.roster import admit
 from tracker.leagues.services.tables import Table
 from tracker.models import Game, League, Match, MatchResult, MatchSeat, Organiser
@@ -33,7 +33,9 @@ def approve(league: League, result_id: int, by: Organiser, *, accepted: Accepted
     with editing(league):
         result = _result(league, result_id, Status.WAITING)
         roster, match = Roster(league), result.match
-        ask(doubts_of_approving(roster, results.table_of(roster, match.pk), live_results(roster)), accepted)
+        table = results.table_of(roster, match.pk)
+        others = live_results_of(roster, table.waiting.outcome.lines if table.waiting else ())
+        ask(doubts_of_approving(roster, table, others), accepted)
         if previous := match.results.filter(status=Status.COUNTED).first():
             history.store(previous, {"status": Status.REPLACED})
         history.store(result, {"status": Status.COUNTED})

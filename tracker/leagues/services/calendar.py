@@ -3,14 +3,14 @@
 import datetime
 from collections.abc import Mapping
 
-from django.db.models import F, Max
+from django.db.models import F, Max, OuterRef, Subquery
 
 from tracker.leagues.services import history
 from tracker.leagues.services.doubts import far_off, meanwhile
 from tracker.leagues.services.editing import editing, out_of_date
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.questions import Accepted, ask
-from tracker.models import League, Night, Organiser, SheetImport
+from tracker.models import League, Night, Organiser, SheetImport, bulk
 
 # Above any night's number, so that numbers can trade places without two being equal on the way.
 _PARKED = 1_000_000
@@ -36,23 +36,31 @@ def change_date(
             raise out_of_date()
         if date != stored.date:
             ask([*meanwhile(stored, shown, {"date": date}), *far_off(league, date)], accepted)
-            redate(stored, date, by, reason)
+            redate(league, {stored: date}, by, reason)
             put_in_order(league)
         night.refresh_from_db(fields=["number", "date"])
 
 
 def redate(
-    night: Night,
-    date: datetime.date | None,
+    league: League,
+    dates: Mapping[Night, datetime.date | None],
     by: Organiser | None,
     reason: str = "",
     *,
     sheet_import: SheetImport | None = None,
 ) -> None:
-    """For use while editing. The night's games move with it."""
-    about = {"night": night, "sheet_import": sheet_import}
-    history.amend(night, {"date": date}, night.league, Kind.REDATED, by, reason, **about)
-    night.matches.update(date=date)
+    """For use while editing. Each night's games move with it."""
+    moving = {night: date for night, date in dates.items() if night.date != date}
+    lines = [
+        {"night_id": night.pk, "before": {"date": night.date}, "after": {"date": date}}
+        for night, date in moving.items()
+    ]
+    history.note_many(
+        league, by, lines, reason, kind=Kind.REDATED, sheet_import_id=sheet_import and sheet_import.pk
+    )
+    bulk.update(Night, {night.pk: {"date": date} for night, date in moving.items()})
+    of_night = Night.objects.filter(pk=OuterRef("night")).values("date")
+    league.matches.filter(night__in=list(dates)).update(date=Subquery(of_night))
 
 
 def put_in_order(league: League) -> None:
@@ -64,8 +72,8 @@ def put_in_order(league: League) -> None:
 
 def renumber(league: League, numbers: Mapping[int, int]) -> None:
     """`numbers` is by night id."""
-    moving = [night for night in league.nights.all() if numbers.get(night.pk, night.number) != night.number]
-    league.nights.filter(pk__in=[night.pk for night in moving]).update(number=F("number") + _PARKED)
-    for night in moving:
-        night.number = numbers[night.pk]
-    Night.objects.bulk_update(moving, ["number"])
+    moving = [
+        pk for pk, number in league.nights.values_list("pk", "number") if numbers.get(pk, number) != number
+    ]
+    league.nights.filter(pk__in=moving).update(number=F("number") + _PARKED)
+    bulk.update(Night, {pk: {"number": numbers[pk]} for pk in moving})

@@ -1,8 +1,9 @@
 """The one way into a league for writing."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
@@ -13,6 +14,10 @@ from tracker.models import Game, League, Match
 from tracker.rules.text import Refusal, _
 from tracker.web.changes import announce
 
+T = TypeVar("T")
+
+_ATTEMPTS = 3
+
 
 @contextmanager
 def editing(league: League, *, games: bool = False) -> Iterator[None]:
@@ -22,14 +27,59 @@ def editing(league: League, *, games: bool = False) -> Iterator[None]:
     """
     with transaction.atomic():
         if games:
-            live = Match.objects.filter(Q(night__closed=False) | Q(results__status="waiting"), league=league)
-            locked = Game.objects.select_for_update().filter(pk__in=live.values("game"))
-            list(locked.order_by("pk").values_list("pk"))
+            _lock_unsettled_games(league)
         League.objects.filter(pk=league.pk).update(revision=F("revision") + 1)
         league.refresh_from_db()
         refuse_if_closed(league)
         yield
         announce()
+
+
+def _lock_unsettled_games(league: League) -> None:
+    live = Match.objects.filter(Q(night__closed=False) | Q(results__status="waiting"), league=league)
+    locked = Game.objects.select_for_update().filter(pk__in=live.values("game"))
+    list(locked.order_by("pk").values_list("pk"))
+
+
+@contextmanager
+def editing_prepared(league: League, prepare: Callable[[], T], *, games: bool = False) -> Iterator[T]:
+    """As `editing`, with the result of slow work that only reads the league."""
+
+    def revision() -> int:
+        league.refresh_from_db()
+        refuse_if_closed(league)
+        return league.revision
+
+    def lock() -> None:
+        if games:
+            _lock_unsettled_games(league)
+        League.objects.filter(pk=league.pk).update(revision=F("revision"))
+
+    with prepared(prepare, revision, lock) as work, editing(league):
+        yield work
+
+
+@contextmanager
+def prepared(
+    prepare: Callable[[], T], version: Callable[[], object], lock: Callable[[], object]
+) -> Iterator[T]:
+    """A transaction that has called `lock`, and what `prepare` gives at the current `version`.
+
+    Taps wait for locks, so `prepare` runs before them, and again if it was overtaken. If that keeps
+    happening, it runs last under the lock.
+    """
+    for _attempt in range(_ATTEMPTS):
+        seen = version()
+        work = prepare()
+        with transaction.atomic():
+            lock()
+            if version() == seen:
+                yield work
+                return
+    with transaction.atomic():
+        lock()
+        version()
+        yield prepare()
 
 
 def refuse_if_closed(league: League) -> None:

@@ -63,4 +63,6 @@ _written: OncePerChange[bytes] = OncePerChange(room=2 * len(EXPORTS))
 
 def content(league: League, name: str) -> bytes:
     subject = (identity(league), name, get_language())
-    return _written.get(subject, league.revision, lambda: EXPORTS[name].write(latest(league).standings, league))
+    return _written.get(
+        subject, league.revision, lambda: EXPORTS[name].write(latest(league).standings, league)
+    )

@@ -1,11 +1,11 @@
 """Writing a league's history: who, why, before and after. For use while editing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import models
 
-from tracker.models import League, LeagueChange, Organiser
+from tracker.models import League, LeagueChange, Organiser, bulk
 from tracker.models.leagues import MAX_REASON_LENGTH
 from tracker.rules.names import tidy
 from tracker.rules.text import Refusal, _
@@ -16,10 +16,23 @@ Values = Mapping[str, Any]
 
 def note(league: League, kind: str, by: Organiser | None, reason: str = "", **about: Any) -> LeagueChange:
     """`about` are further fields of the line."""
+    return league.changes.create(kind=kind, by=by, reason=_checked(reason), **about)
+
+
+def note_many(
+    league: League, by: Organiser | None, lines: Sequence[Values], reason: str = "", **common: Any
+) -> None:
+    """Each of `lines` has the same fields, and gives related rows by id."""
+    bulk.insert(
+        LeagueChange, lines, league_id=league.pk, by_id=by and by.pk, reason=_checked(reason), **common
+    )
+
+
+def _checked(reason: str) -> str:
     if len(reason := tidy(reason)) > MAX_REASON_LENGTH:
         message = _("A reason can have at most %(limit)d characters.", limit=MAX_REASON_LENGTH)
         raise Refusal("invalid-reason", message, field="reason")
-    return league.changes.create(kind=kind, by=by, reason=reason, **about)
+    return reason
 
 
 def required(reason: str) -> str:

@@ -13,7 +13,17 @@ from tracker.leagues.services.editing import editing, out_of_date
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.reading import Roster, Status
 from tracker.leagues.services.roster import admit
-from tracker.models import League, LeagueChange, Match, MatchLine, MatchResult, Member, Organiser, SheetImport
+from tracker.models import (
+    League,
+    LeagueChange,
+    Match,
+    MatchLine,
+    MatchResult,
+    Member,
+    Organiser,
+    SheetImport,
+    bulk,
+)
 from tracker.rules.names import MAX_NAME_LENGTH, tidy
 from tracker.rules.text import Refusal, _
 
@@ -75,9 +85,8 @@ def undo_import(
                 "out-of-date", _("Nothing was undone, as its games have just changed. Check and try again.")
             )
         history.store(sheet_import, {"undone_at": timezone.now()})
-        sheet_import.matches.all().delete()
-        for change in sheet_import.changes.exclude(kind=Kind.IMPORTED):
-            _revert(change, by)
+        bulk.delete(sheet_import.matches.all())
+        _revert_changes(sheet_import, by)
         _drop_unused_people(league)
         league.nights.filter(sheet_import__undone_at__isnull=False, matches=None).delete()
         _restore_numbers(league, sheet_import.night_numbers)
@@ -91,17 +100,53 @@ def _corrections(sheet_import: SheetImport) -> QuerySet[LeagueChange]:
     return sheet_import.changes.filter(result__isnull=False).exclude(match__sheet_import=sheet_import)
 
 
-def _revert(change: LeagueChange, by: Organiser | None) -> None:
-    if change.match:
-        _revert_result(change, change.match, by)
-    elif change.night and str(change.night.date) == str(change.after["date"]):
-        calendar.redate(change.night, _date(change.before["date"]), by, str(_("Its import was undone")))
-    elif member := change.member:
-        values = {
-            name: was for name, was in change.before.items() if getattr(member, name) == change.after[name]
-        }
-        if Roster(change.league).member_named(values.get("name", member.name)) in (None, member):
-            history.amend(member, values, change.league, Kind.MEMBER_CHANGED, by, member=member)
+def _revert_changes(sheet_import: SheetImport, by: Organiser | None) -> None:
+    """In the reverse of the order in which they were made."""
+    changes = sheet_import.changes.all()
+    for change in changes.filter(member__isnull=False):
+        if change.member:
+            _revert_member(change, change.member, by)
+    plain = _revert_plain_corrections(sheet_import, by)
+    for change in changes.filter(match__isnull=False).exclude(pk__in=plain):
+        if change.match:
+            _revert_result(change, change.match, by)
+    redated = {
+        change.night: _date(change.before["date"])
+        for change in changes.filter(night__isnull=False).select_related("night")
+        if change.night and str(change.night.date) == str(change.after["date"])
+    }
+    calendar.redate(sheet_import.league, redated, by, str(_("Its import was undone")))
+
+
+def _revert_plain_corrections(sheet_import: SheetImport, by: Organiser | None) -> list[int]:
+    """Those that moved nothing, and whose earlier result can count again as it is. Returns their lines' ids.
+
+    A sheet can correct a whole season, which is too much to take back one game at a time.
+    """
+    league = sheet_import.league
+    of_undone = league.changes.filter(sheet_import__undone_at__isnull=False, result__isnull=False)
+    uncertain = MatchLine.objects.filter(member__league=league).exclude(
+        member__listed=True, member__merged_into=None
+    )
+    plain = (
+        sheet_import.changes.filter(result__status=Status.COUNTED, previous__isnull=False, before={})
+        .exclude(previous__in=of_undone.values("result"))
+        .exclude(previous__in=uncertain.values("result"))
+    )
+    found = list(plain.values_list("pk", "match", "result", "previous"))
+    bulk.update(MatchResult, {result: {"status": Status.REPLACED} for _pk, _match, result, _was in found})
+    bulk.update(MatchResult, {was: {"status": Status.COUNTED} for _pk, _match, _result, was in found})
+    lines = [
+        {"match_id": match, "result_id": was, "previous_id": result} for _pk, match, result, was in found
+    ]
+    history.note_many(league, by, lines, kind=Kind.REVERTED)
+    return [pk for pk, *_rest in found]
+
+
+def _revert_member(change: LeagueChange, member: Member, by: Organiser | None) -> None:
+    values = {name: was for name, was in change.before.items() if getattr(member, name) == change.after[name]}
+    if Roster(change.league).member_named(values.get("name", member.name)) in (None, member):
+        history.amend(member, values, change.league, Kind.MEMBER_CHANGED, by, member=member)
 
 
 def _revert_result(change: LeagueChange, match: Match, by: Organiser | None) -> None:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from random import SystemRandom
 
 from tracker.leagues.services import calendar, history, results, table_games
-from tracker.leagues.services.editing import editing, out_of_date
+from tracker.leagues.services.editing import editing, editing_prepared, out_of_date
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.plans import planned_round
 from tracker.leagues.services.reading import Roster, standings_of
-from tracker.leagues.services.roster import enrol
+from tracker.leagues.services.roster import check_room, distinct, enrol
 from tracker.leagues.services.tables import Table, history_of, tables_of
 from tracker.models import League, MatchLine, Night, Organiser
 from tracker.rules.league.season import Entrant
@@ -32,10 +32,17 @@ class Arrivals:
     member_ids: Sequence[int] = ()
     typed: Sequence[Entrant] = ()
 
+    def expected(self, roster: Roster) -> list[Entrant]:
+        """Those whom the roster lacks come last, with no id."""
+        known = {*roster.persons(self.member_ids), *(roster.find(each.name) for each in self.typed)}
+        new = [each for each in distinct(self.typed) if not roster.find(each.name)]
+        check_room(roster, new)
+        return [*(person for person in roster.people if person in known), *new]
+
     def people(self, roster: Roster) -> list[Entrant]:
-        typed_ids = [person.id for person in enrol(roster, self.typed)]
-        here = roster.persons([*self.member_ids, *typed_ids])
-        return [person for person in roster.people if person in here]
+        """For use while editing: it enrols the new names."""
+        enrol(roster, self.typed)
+        return self.expected(roster)
 
 
 def start_night(
@@ -50,23 +57,27 @@ def start_night(
     by: Organiser | None = None,
 ) -> Night:
     """Seat who came and make each table's game. With no `primary`, one of the least played is drawn."""
-    with editing(league):
+
+    def prepare() -> tuple[Round[Entrant], bool]:
+        """The seating, and whether it is the planned one."""
         if running := league.nights.filter(closed=False).first():
             raise Refusal(
                 "night-open", _("Night %(number)d is still open. Close it first.", number=running.number)
             )
         roster = Roster(league)
-        people = arrivals.people(roster)
+        people = arrivals.expected(roster)
         if by_standing:
-            league.plan = None
             standing = [row.entrant for row in standings_of(roster).rows]
-            seating = seat_by_standing(people, standing, history_of(roster), prefer)
-        elif planned := planned_round(roster, people, prefer):
-            seating = planned
-        else:
+            return seat_by_standing(people, standing, history_of(roster), prefer), False
+        if planned := planned_round(roster, people, prefer):
+            return planned, True
+        drawn = _RANDOM.getrandbits(32) if seed is None else seed
+        return seat(people, history_of(roster), prefer=prefer, seed=drawn)[0], False
+
+    with editing_prepared(league, prepare) as (seating, as_planned):
+        if not as_planned:
             league.plan = None
-            drawn = _RANDOM.getrandbits(32) if seed is None else seed
-            [seating] = seat(people, history_of(roster), prefer=prefer, seed=drawn)
+        seating = _enrolled(Roster(league), seating)
         primary = primary or _least_played(league)
         night = league.nights.create(number=calendar.next_night_number(league), date=date, primary=primary)
         if league.next_night and league.next_night <= date:
@@ -77,6 +88,15 @@ def start_night(
         with _noting_byes(night, by):
             table_games.seat_at(night, [], seating)
         return night
+
+
+def _enrolled(roster: Roster, seating: Round[Entrant]) -> Round[Entrant]:
+    new = [person for group in (*seating.tables, seating.byes) for person in group if not person.id]
+    joined = dict(zip(new, enrol(roster, new), strict=True))
+    *tables, byes = (
+        [joined.get(person, person) for person in group] for group in (*seating.tables, seating.byes)
+    )
+    return Round(tables, byes)
 
 
 def seating_key(tables: Sequence[Table]) -> str:

@@ -11,8 +11,8 @@ from tracker.leagues.services.editing import editing, local_date, out_of_date
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.questions import Accepted, ask
 from tracker.leagues.services.reading import Roster, Status, adjustments_of, versions
-from tracker.leagues.services.tables import Table, tables_of
-from tracker.models import League, Member, Organiser
+from tracker.leagues.services.tables import Table, tables_of, tables_without_result
+from tracker.models import League, MatchLine, Member, Organiser
 from tracker.rules.league.points import figure
 from tracker.rules.league.season import Entrant
 from tracker.rules.names import clean_name, name_key
@@ -80,7 +80,9 @@ def merge(
         if duplicate is kept:
             raise out_of_date()
         names = {"duplicate": duplicate.name, "kept": kept.name}
-        tables = tables_of(roster)
+        own = [pk for pk in list(roster.members) if roster.person(pk) in (duplicate, kept)]
+        played = MatchLine.objects.filter(member__in=own).values_list("result__match", flat=True)
+        tables = [*tables_of(roster, pk__in=played), *tables_without_result(roster)]
         waiting = versions(roster, status=Status.WAITING)
         groups = [table.people for table in tables]
         groups += [[line.entrant for line in version.outcome.lines] for version in waiting]

@@ -127,11 +127,15 @@ def counted_results(roster: Roster) -> list[ResultVersion]:
 
 
 def counted_results_of(roster: Roster, lines: Iterable[Line]) -> list[ResultVersion]:
-    """Those that share a person with `lines`: few enough to read while the league is locked."""
-    people = {line.entrant.id for line in lines}
-    member_ids = [pk for pk in list(roster.members) if roster.person(pk).id in people]
+    return [version for version in live_results_of(roster, lines) if version.counts]
+
+
+def live_results_of(roster: Roster, lines: Iterable[Line]) -> list[ResultVersion]:
+    """Those that share a name with `lines`: few enough to read while the league is locked."""
+    names = {person_key(line.entrant.name) for line in lines}
+    member_ids = [pk for pk in list(roster.members) if person_key(roster.person(pk).name) in names]
     theirs = MatchLine.objects.filter(member__in=member_ids).values("result")
-    return versions(roster, status=Status.COUNTED, match__void=False, pk__in=theirs)
+    return versions(roster, status__in=(Status.COUNTED, Status.WAITING), match__void=False, pk__in=theirs)
 
 
 def live_results(roster: Roster) -> list[ResultVersion]:

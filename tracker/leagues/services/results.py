@@ -1,8 +1,10 @@
 """Entering, submitting, amending and voiding results."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tracker.leagues.services import doubts, history
 from tracker.leagues.services.editing import editing, out_of_date
@@ -13,7 +15,7 @@ from tracker.leagues.services.reading import (
     Roster,
     Status,
     counted_results_of,
-    live_results,
+    live_results_of,
     versions,
 )
 from tracker.leagues.services.roster import admit, propose, refuse_repeated
@@ -27,7 +29,6 @@ from tracker.models import (
     MatchSeat,
     Organiser,
     Result,
-    SheetImport,
 )
 from tracker.rules.league.season import (
     Line,
@@ -89,7 +90,7 @@ def enter(
             [
                 *doubts.strangers(roster, (line.entrant for line in outcome.lines)),
                 *doubts.too_many_survivors(outcome.lines, (tracked.game if tracked else league).points_limit),
-                *doubts.repeats(outcome, live_results(roster)),
+                *doubts.repeats(outcome, live_results_of(roster, outcome.lines)),
                 *doubts.awaited(roster, outcome),
                 *doubts.far_off(league, typed.date),
             ],
@@ -195,7 +196,8 @@ def doubts_of_counting(
 
 def void(league: League, match_id: int, by: Organiser | None, reason: str) -> None:
     with editing(league):
-        match = table_of(Roster(league), match_id).match
+        if (match := league.matches.filter(pk=match_id).first()) is None:
+            raise out_of_date()
         history.amend(match, {"void": True}, league, Kind.VOIDED, by, history.required(reason), match=match)
 
 
@@ -248,49 +250,49 @@ def add_version(
     reason: str = "",
     *,
     moved: history.Values | None = None,
-    sheet_import: SheetImport | None = None,
-    origin: str = "",
 ) -> MatchResult:
-    """For use while editing. It replaces the counted result if it counts, and unless imported, a waiting one.
+    """For use while editing. It replaces a waiting result, and the counted one if it counts.
 
     `moved` has new values for fields of the match, such as its date.
     """
     league = match.league
-    own_ids = ids_in(Roster(league), match)
+    own_ids = own_members(Roster(league), pk=match.pk)[match.pk]
     previous = match.results.filter(status=Status.COUNTED).first()
-    match.results.filter(status__in=[status] if sheet_import else [status, Status.WAITING]).update(
-        status=Status.REPLACED
-    )
-    result = match.results.create(status=status, mission=mission, origin=origin)
+    match.results.filter(status__in=[status, Status.WAITING]).update(status=Status.REPLACED)
+    result = match.results.create(status=status, mission=mission)
     MatchLine.objects.bulk_create(
-        stored_line(result, line, own_ids.get(line.entrant.id, line.entrant.id)) for line in lines
+        MatchLine(
+            result=result, member_id=own_ids.get(line.entrant.id, line.entrant.id), **line_columns(line)
+        )
+        for line in lines
     )
     if status == Status.COUNTED:
         admit(league, result)
     change = history.store(match, moved or {})
     if kind:
-        about = {"match": match, "result": result, "previous": previous, "sheet_import": sheet_import}
-        history.note(league, kind, by, reason, **about, **change)
+        history.note(league, kind, by, reason, match=match, result=result, previous=previous, **change)
     return result
 
 
-def ids_in(roster: Roster, match: Match) -> dict[int, int]:
-    """By person, the member that they are in this match: a merged duplicate, so that unmerging finds it."""
-    lines = MatchLine.objects.filter(result__match=match, result__status=Status.COUNTED)
-    own = [*match.seats.values_list("member", flat=True), *lines.values_list("member", flat=True)]
-    return {roster.person(member_id).id: member_id for member_id in own}
+def own_members(roster: Roster, **where: Any) -> dict[int, dict[int, int]]:
+    """By match and person, the member that they are there: a merged duplicate, so that unmerging finds it."""
+    matches = roster.league.matches.filter(**where)
+    seats = MatchSeat.objects.filter(match__in=matches).values_list("match", "member")
+    lines = MatchLine.objects.filter(result__match__in=matches, result__status=Status.COUNTED)
+    own: dict[int, dict[int, int]] = defaultdict(dict)
+    for match_id, member_id in (*seats, *lines.values_list("result__match", "member")):
+        own[match_id][roster.person(member_id).id] = member_id
+    return own
 
 
-def stored_line(result: MatchResult, line: Line, member_id: int) -> MatchLine:
+def line_columns(line: Line) -> dict[str, Any]:
     _standing, objective_points, surviving_points = line.finish.strength
-    return MatchLine(
-        result=result,
-        member_id=member_id,
-        army=line.army,
-        objective_points=check_objective_points(objective_points),
-        surviving_points=check_surviving_points(surviving_points),
-        conceded=line.finish.conceded,
-    )
+    return {
+        "army": line.army,
+        "objective_points": check_objective_points(objective_points),
+        "surviving_points": check_surviving_points(surviving_points),
+        "conceded": line.finish.conceded,
+    }
 
 
 def _identified(roster: Roster, lines: Sequence[Line]) -> tuple[Line, ...]:

@@ -25,7 +25,7 @@ class Added:
 def add_members(league: League, entrants: Sequence[Entrant]) -> Added:
     with editing(league):
         roster = Roster(league)
-        entrants = _distinct(entrants)
+        entrants = distinct(entrants)
         check_room(roster, entrants)
         known = list(dict.fromkeys(filter(None, (roster.find(entrant.name) for entrant in entrants))))
         alike = [
@@ -46,7 +46,7 @@ def enrol(
     roster: Roster, entrants: Sequence[Entrant], *, sheet_import: SheetImport | None = None
 ) -> list[Entrant]:
     """The roster's person for each name, added if new. For use while editing; it reloads `roster`."""
-    if new := _distinct(entrant for entrant in entrants if not roster.find(entrant.name)):
+    if new := distinct(entrant for entrant in entrants if not roster.find(entrant.name)):
         check_room(roster, new)
         Member.objects.bulk_create(
             Member(
@@ -92,7 +92,7 @@ def refuse_repeated(people: Sequence[Entrant]) -> None:
             raise Refusal("repeated-player", message, field=str(position))
 
 
-def _distinct(entrants: Iterable[Entrant]) -> list[Entrant]:
+def distinct(entrants: Iterable[Entrant]) -> list[Entrant]:
     first: dict[str, Entrant] = {}
     for entrant in entrants:
         first.setdefault(person_key(entrant.name), entrant)

@@ -12,12 +12,12 @@ from django.utils.text import slugify
 
 from tracker.leagues.services import approvals, history, results, table_games
 from tracker.leagues.services.doubts import edits, meanwhile
-from tracker.leagues.services.editing import editing
+from tracker.leagues.services.editing import editing, editing_prepared
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.questions import Accepted, ask
 from tracker.leagues.services.reading import Roster, Status, freeze, standings_of
 from tracker.leagues.services.tables import Table, pending_tables, tables_of
-from tracker.models import Game, League, Member, Organiser
+from tracker.models import Game, League, Member, Organiser, bulk
 from tracker.models.tokens import new_token
 from tracker.rules.setup import Stage
 from tracker.rules.text import Refusal, _
@@ -102,7 +102,7 @@ def pending_in(roster: Roster) -> Pending:
 
 def close_league(league: League, by: Organiser, seen: Collection[str] = ()) -> None:
     """What is pending is voided or rejected, provided that its key is in `seen`."""
-    with editing(league, games=True):
+    with editing_prepared(league, lambda: freeze(standings_of(Roster(league))), games=True) as frozen:
         pending = pending_in(Roster(league))
         if not set(pending.keys) <= set(seen):
             raise Refusal("pending", _("Something new is pending. Check the list, then close the league."))
@@ -112,7 +112,7 @@ def close_league(league: League, by: Organiser, seen: Collection[str] = ()) -> N
         league.nights.update(closed=True)
         for waiting in filter(None, (table.waiting for table in pending.waiting)):
             approvals.reject(league, waiting.id, by, reason)
-        league.frozen = freeze(standings_of(Roster(league)))
+        league.frozen = frozen
         league.closed_at, league.next_night, league.plan = timezone.now(), None, None
         league.save()
         history.note(league, Kind.CLOSED, by)
@@ -121,9 +121,10 @@ def close_league(league: League, by: Organiser, seen: Collection[str] = ()) -> N
 @transaction.atomic
 def delete_league(league: League) -> None:
     """Games that were played stay with their players, in no league. Take a backup first."""
-    games = list(Game.objects.select_for_update(of=["self"]).filter(match__league=league).order_by("pk"))
-    League.objects.filter(pk=league.pk).delete()
-    released = Game.objects.filter(pk__in=[game.pk for game in games])
+    games = Game.objects.select_for_update(of=["self"]).filter(match__league=league).order_by("pk")
+    game_ids = list(games.values_list("pk", flat=True))
+    bulk.delete(League.objects.filter(pk=league.pk))
+    released = Game.objects.filter(pk__in=game_ids)
     released.exclude(stage=Stage.PLAY).delete()
     released.update(in_league=False)
     announce()

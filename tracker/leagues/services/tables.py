@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-from tracker.leagues.services.reading import ResultVersion, Roster, Status, counted_results, versions
-from tracker.models import Match, MatchResult, MatchSeat, Player
+from tracker.leagues.services.reading import ResultVersion, Roster, Status, versions
+from tracker.models import Match, MatchLine, MatchResult, MatchSeat, Player
 from tracker.rules.league.season import Entrant
 from tracker.rules.names import name_key
 from tracker.rules.seating.history import History
@@ -88,13 +90,18 @@ def tables_of(roster: Roster, **where: Any) -> list[Table]:
 
 def pending_tables(roster: Roster) -> list[Table]:
     """The nights' tables that have no result and are not void."""
+    return tables_without_result(roster, void=False)
+
+
+def tables_without_result(roster: Roster, **where: Any) -> list[Table]:
+    """Those that wait, and those that were voided for want of one."""
     live = MatchResult.objects.filter(
         match__league=roster.league, status__in=(Status.COUNTED, Status.WAITING)
     )
-    waiting = roster.league.matches.filter(night__isnull=False, void=False).exclude(
-        pk__in=live.values("match")
+    empty = roster.league.matches.filter(night__isnull=False, bye=False, **where)
+    return tables_of(
+        roster, pk__in=list(empty.exclude(pk__in=live.values("match")).values_list("pk", flat=True))
     )
-    return tables_of(roster, pk__in=waiting)
 
 
 def _seated_by_night(roster: Roster, night_ids: Collection[int | None]) -> dict[int | None, set[Entrant]]:
@@ -127,7 +134,11 @@ def _identify(
 
 
 def history_of(roster: Roster) -> History[Entrant]:
-    return History([line.entrant for line in version.outcome.lines] for version in counted_results(roster))
+    lines = MatchLine.objects.filter(
+        result__match__league=roster.league, result__match__void=False, result__status=Status.COUNTED
+    )
+    games = groupby(lines.order_by("result").values_list("result", "member"), itemgetter(0))
+    return History([roster.person(member_id) for _result, member_id in game] for _result, game in games)
 
 
 def pin_seats(roster: Roster, match: Match, people: Mapping[Player, Entrant | None]) -> None:

@@ -43,7 +43,9 @@ def night(request: HttpRequest, visit: LeagueVisit, number: int) -> HttpResponse
     return followed_page(request, visit, live, lambda: _board(request, visit, shown, actions, live))
 
 
-def _board(request: HttpRequest, visit: LeagueVisit, shown: Night, actions: Actions, live: Live) -> HttpResponse:
+def _board(
+    request: HttpRequest, visit: LeagueVisit, shown: Night, actions: Actions, live: Live
+) -> HttpResponse:
     roster = Roster(visit.league)
     tables = tables_of(roster, night=shown)
     playing = [table for table in tables if not table.match.void]

@@ -13,8 +13,8 @@ from tracker.leagues.screens.cards import Placing, link_to, placing
 from tracker.leagues.screens.race_chart import NAMED, race_chart
 from tracker.leagues.services import exports
 from tracker.leagues.services.editing import local_date
-from tracker.leagues.services.plans import upcoming
 from tracker.leagues.services.latest import latest
+from tracker.leagues.services.plans import upcoming
 from tracker.leagues.views.context import followed_page, league_page
 from tracker.models import League, Organiser
 from tracker.rules.league.records import head_to_head, split_by
@@ -51,7 +51,9 @@ def leagues(request: HttpRequest) -> HttpResponse:
 @access.public_view
 def standings(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
     live = Live("league", visit.league.slug, visit.league.revision)
-    return unchanged(request, live) or followed_page(request, visit, live, lambda: _standings(request, visit, live))
+    return unchanged(request, live) or followed_page(
+        request, visit, live, lambda: _standings(request, visit, live)
+    )
 
 
 def _standings(request: HttpRequest, visit: LeagueVisit, live: Live) -> HttpResponse:
@@ -84,11 +86,15 @@ def games_of_row(request: HttpRequest, visit: LeagueVisit, member_id: int) -> Ht
     if row is None:
         raise Http404
     placings = _placings(visit.league, row.awards, row)
-    return page(request, "leagues/parts/own_games.html", {"placings": placings, "adjustments": row.adjustments})
+    return page(
+        request, "leagues/parts/own_games.html", {"placings": placings, "adjustments": row.adjustments}
+    )
 
 
 def _placings(league: League, awards: Sequence[Award], row: Row | None) -> list[Placing]:
-    return [placing(award, link_to(league, award.outcome), not row or award in row.counted) for award in awards]
+    return [
+        placing(award, link_to(league, award.outcome), not row or award in row.counted) for award in awards
+    ]
 
 
 @access.public_view

@@ -7,19 +7,9 @@ from itertools import product
 from tracker.leagues.services.importing.answers import Answers
 from tracker.leagues.services.importing.games import NEW_NIGHT, SheetGame, SheetRound, Step, players
 from tracker.leagues.services.importing.stored import StoredGame
-from tracker.leagues.services.reading import Roster, Status
-from tracker.leagues.services.tables import Table, tables_of
-from tracker.models import MatchResult, Night
+from tracker.leagues.services.tables import Table
+from tracker.models import Night
 from tracker.rules.league.season import Entrant
-
-
-def tables_without_result(roster: Roster) -> list[Table]:
-    """Those that wait, and those that were voided for want of one."""
-    live = MatchResult.objects.filter(
-        match__league=roster.league, status__in=(Status.COUNTED, Status.WAITING)
-    )
-    empty = roster.league.matches.filter(night__isnull=False, bye=False).exclude(pk__in=live.values("match"))
-    return tables_of(roster, pk__in=empty)
 
 
 class Places:

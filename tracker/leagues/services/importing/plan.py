@@ -9,12 +9,13 @@ from tracker.leagues.services.importing.answers import Answers, digest
 from tracker.leagues.services.importing.games import SheetGame, SheetRound, Step
 from tracker.leagues.services.importing.names import Name, identify_names
 from tracker.leagues.services.importing.nights import place_rounds
-from tracker.leagues.services.importing.places import scoring_twice, tables_without_result
+from tracker.leagues.services.importing.places import scoring_twice
 from tracker.leagues.services.importing.recognising import recognise
 from tracker.leagues.services.importing.second_look import find_misread, look_again
 from tracker.leagues.services.importing.stored import StoredGame, by_origin, origins_of, stored_games
 from tracker.leagues.services.reading import Roster, adjustments_of
 from tracker.leagues.services.roster import check_room, refuse_repeated
+from tracker.leagues.services.tables import tables_without_result
 from tracker.rules.league.points import parse_scale
 from tracker.rules.league.season import Entrant, Outcome, Season
 from tracker.rules.league.standings import Standings, compute_standings

@@ -1,6 +1,6 @@
 """The rows that a plan becomes. What can be worked out is, before the league is locked."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ from tracker.leagues.services.importing.plan import Plan
 from tracker.leagues.services.reading import Roster, Status
 from tracker.leagues.services.results import line_columns, own_members
 from tracker.leagues.services.roster import admit, enrol
-from tracker.models import LeagueChange, Match, MatchLine, MatchResult, Member, Night, Organiser, SheetImport, bulk
+from tracker.models import Match, MatchLine, MatchResult, Member, Night, Organiser, SheetImport, bulk
 from tracker.rules.league.season import Entrant
 
 _PLACE = ("night_id", "table", "date", "void")
@@ -36,12 +36,13 @@ class Writer:
     def __init__(self, plan: Plan) -> None:
         self.plan, self._league = plan, plan.roster.league
         matches = self._league.matches
-        self._places = {row.pop("pk"): row for row in map(dict, matches.values("pk", *_PLACE))}
+        self._places = {row["pk"]: row for row in matches.values("pk", *_PLACE)}
         last_tables = matches.values_list("night").annotate(last=Max("table")).order_by()
         self._tables: Counter[object] = Counter({night_id: last or 0 for night_id, last in last_tables})
         counted = MatchResult.objects.filter(match__league=self._league, status=Status.COUNTED)
         self._counted = dict(counted.values_list("match", "pk"))
         self._new_nights = self._number_nights()
+        self._redated = {each.night: each.date for each in plan.rounds if each.redates and each.night}
 
         round_of = {game: each for each in plan.rounds for game in each.games}
         acting = [game for game in plan.games if game.acts]
@@ -60,8 +61,7 @@ class Writer:
         for version in (*self._revised, *self._added):
             if "night_id" in version.place and version.round in night_ids:
                 version.place["night_id"] = night_ids[version.round]
-        redated = {each.night: each.date for each in plan.rounds if each.redates and each.night}
-        calendar.redate(redated, by, sheet_import=sheet_import)
+        calendar.redate(self._league, self._redated, by, sheet_import=sheet_import)
 
         match_ids = bulk.insert(Match, [version.place for version in self._added], **stamp)
         for version, match_id in zip(self._added, match_ids, strict=True):
@@ -109,20 +109,20 @@ class Writer:
             return {"night_id": None, "table": None, "date": game.outcome.date}
         where = night.pk if night else sheet_round
         self._tables[where] += not game.outcome.is_bye
-        redates = {each.night: each.date for each in self.plan.rounds if each.redates}
         return {
             "night_id": night and night.pk,
             "table": None if game.outcome.is_bye else self._tables[where],
-            "date": redates.get(night, night.date) if night else sheet_round.date,
+            "date": self._redated.get(night, night.date) if night else sheet_round.date,
         }
 
     def _revise(self, sheet_import: SheetImport, by: Organiser | None, new_ids: dict[Entrant, int]) -> None:
         previous = [self._counted.get(version.match_id) for version in self._revised]
         bulk.update(MatchResult, {pk: {"status": Status.REPLACED} for pk in previous if pk})
         result_ids = self._store(self._revised, new_ids)
-        notes = []
+        notes, dates = [], {night.pk: date for night, date in self._redated.items()}
         for version, result_id, previous_id in zip(self._revised, result_ids, previous, strict=True):
             was = self._places[version.match_id]
+            was["date"] = dates.get(was["night_id"], was["date"])
             after = {name: value for name, value in version.place.items() if was[name] != value}
             notes.append(
                 {
@@ -141,7 +141,8 @@ class Writer:
 
     def _store(self, versions: Sequence[_Version], new_ids: dict[Entrant, int]) -> list[int]:
         results = [
-            {"match_id": each.match_id, "mission": each.mission, "origin": each.game.origin} for each in versions
+            {"match_id": each.match_id, "mission": each.mission, "origin": each.game.origin}
+            for each in versions
         ]
         result_ids = bulk.insert(MatchResult, results, status=Status.COUNTED)
         lines = []
@@ -167,5 +168,5 @@ class Writer:
         for member_id, import_id in sorted(gone):
             found = Member.objects.filter(pk=member_id, sheet_import=import_id)
             if (member := found.first()) and not found.filter(needed).exists():
-                about = {"member": member, "sheet_import": sheet_import}
+                about: dict[str, Any] = {"member": member, "sheet_import": sheet_import}
                 history.amend(member, {"listed": False}, self._league, Kind.MEMBER_CHANGED, by, **about)

@@ -1,0 +1,162 @@
+"""A busy night: how long taps take while a crowd follows a large league and its organiser works on it."""
+
+import asyncio
+import datetime
+import re
+from random import Random
+from statistics import quantiles
+from time import perf_counter
+
+from benchmarks import live
+from benchmarks.seasons import sheet_of
+from tests.support.phones import Phone
+
+PLAYERS = 200
+GAMES = 1000
+FOLLOWERS = 200
+SHEET_ROWS = 10_000
+SECONDS = 30
+SECONDS_BETWEEN_RESULTS = 3
+LEAGUE = "/leagues/busy/"
+EXPORTS = (
+    "standings.csv",
+    "results.csv",
+    "standings.xlsx",
+    "standings.json",
+    "standings.md",
+    "standings.png",
+)
+
+
+def store_league(games):
+    """Run in the site's process. Prints its organiser's session."""
+    from django.test import Client
+
+    from tracker.leagues.services.importing.applying import bring_in
+    from tracker.leagues.services.seasons import create_league
+    from tracker.models import Organiser
+
+    organiser, client = Organiser.objects.create(username="organiser"), Client()
+    bring_in(create_league(organiser, name="Busy"), sheet_of(4 * games, PLAYERS), organiser)
+    client.force_login(organiser)
+    print(client.cookies["sessionid"].value)
+
+
+class Organiser:
+    """Two of them, or one with two tabs: results come in while the import and the exports run."""
+
+    def __init__(self, port, session):
+        self._laptop, self._phone = Phone(port), Phone(port)
+        for letter, device in zip("ab", (self._laptop, self._phone), strict=True):
+            device.cookies, device.has_script = {"sessionid": session, "csrftoken": letter * 32}, False
+        self._sheet = sheet_of(SHEET_ROWS, PLAYERS, after=GAMES).decode()
+        self.results = 0
+
+    async def enter_results(self):
+        random = Random(3)
+        while True:
+            form = {
+                "line-TOTAL_FORMS": 4,
+                "line-INITIAL_FORMS": 0,
+                "do": "save",
+                "date": datetime.date.today(),
+            }
+            for row, player in enumerate(random.sample(range(PLAYERS), 4)):
+                form |= {f"line-{row}-name": f"Player {player}", f"line-{row}-points": random.randint(0, 15)}
+            reply = await self._phone.post(LEAGUE + "games/new/", **form)
+            assert reply.status == 302, reply
+            self.results += 1
+            await asyncio.sleep(SECONDS_BETWEEN_RESULTS)
+
+    async def import_and_export(self):
+        """Returns when it was done."""
+        preview = await self._laptop.post(LEAGUE + "import/", text=self._sheet)
+        seen = re.search(r'name="seen" value="(\w+)"', preview.text)[1]
+        done = await self._laptop.post(LEAGUE + "import/", text=self._sheet, do="import", seen=seen)
+        assert done.status == 302, done
+        for name in EXPORTS:
+            assert (await self._laptop.get(f"{LEAGUE}export/{name}")).status == 200, name
+        return perf_counter()
+
+    def leave(self):
+        self._laptop.hang_up()
+        self._phone.hang_up()
+
+
+async def follow(phone, shown):
+    """As the standings page does. `shown` gets the latest revision that this phone has fetched."""
+    try:
+        async for revision in phone.revisions("busy", kind="league"):
+            if revision != shown.get(phone):
+                reply = await phone.get(LEAGUE, {"HX-Request": "true", "X-Revision": shown.get(phone, "")})
+                assert reply.status in (200, 204), reply
+                shown[phone] = revision
+    finally:
+        phone.hang_up()
+
+
+def answer_times(tables, since, until):
+    return [
+        1000 * (table.shown[phone][revision] - began)
+        for table in tables
+        for phone, revision, began in table.sent
+        if since <= began < until
+    ]
+
+
+def p95(times):
+    return quantiles(times, n=20)[18]
+
+
+async def measure(site):
+    random = Random(2)
+    organiser = Organiser(
+        site.port, site.python(f"import benchmarks.busy as b; b.store_league({GAMES})").strip()
+    )
+    tables = await live.seated_tables(site, random)
+    page = await (visitor := Phone(site.port)).get(LEAGUE)
+    visitor.hang_up()
+    shown, memory = {}, live.Memory(site)
+    crowd = [asyncio.create_task(follow(Phone(site.port), shown)) for _ in range(FOLLOWERS)]
+    while len(shown) < FOLLOWERS:
+        await asyncio.sleep(0.1)
+
+    quiet_from = perf_counter()
+    await live.play(tables, random, SECONDS, memory)
+    busy_from = perf_counter()
+    entering = asyncio.create_task(organiser.enter_results())
+    working = asyncio.create_task(organiser.import_and_export())
+    await live.play(tables, random, SECONDS, memory)
+    while not working.done():
+        await live.play(tables, random, 1, memory)
+    heavy_until = working.result()
+    for task in (entering, *crowd):
+        if task.done():
+            task.result()
+        task.cancel()
+    await asyncio.gather(entering, *crowd, *(table.settle() for table in tables), return_exceptions=True)
+    lost = sum(table.delays().count(None) for table in tables)
+    organiser.leave()
+    for table in tables:
+        await table.leave()
+
+    quiet = p95(answer_times(tables, quiet_from, busy_from))
+    busy, heavy = (
+        answer_times(tables, busy_from, perf_counter()),
+        answer_times(tables, busy_from, heavy_until),
+    )
+
+    def against_quiet(milliseconds):
+        return f"{milliseconds:.0f} ms, {milliseconds / quiet:.1f}×"
+
+    return {
+        "Tap, p95, quiet period": f"{quiet:.0f} ms",
+        "Tap, p95, busy period": against_quiet(p95(busy)),
+        "The same, during the import and exports alone": against_quiet(p95(heavy)),
+        "Worst tap, busy period": against_quiet(max(busy)),
+        "Import and exports took": f"{heavy_until - busy_from:.1f} s",
+        "Results entered": str(organiser.results),
+        "Updates lost": str(lost),
+        "Standings page, gzipped": f"{len(page.body) / 1000:.1f} kB",
+        "Largest process": f"{memory.largest:.0f} MB",
+    }
