@@ -28,7 +28,7 @@ EXPORTS = (
 )
 
 
-def store_league(games):
+def store_league(games, players):
     """Run in the site's process. Prints its organiser's session."""
     from django.test import Client
 
@@ -37,7 +37,7 @@ def store_league(games):
     from tracker.models import Organiser
 
     organiser, client = Organiser.objects.create(username="organiser"), Client()
-    bring_in(create_league(organiser, name="Busy"), sheet_of(4 * games, PLAYERS), organiser)
+    bring_in(create_league(organiser, name="Busy"), sheet_of(4 * games, players), organiser)
     client.force_login(organiser)
     print(client.cookies["sessionid"].value)
 
@@ -111,7 +111,7 @@ def p95(times):
 async def measure(site):
     random = Random(2)
     organiser = Organiser(
-        site.port, site.python(f"import benchmarks.busy as b; b.store_league({GAMES})").strip()
+        site.port, site.python(f"import benchmarks.busy as b; b.store_league({GAMES}, {PLAYERS})").strip()
     )
     tables = await live.seated_tables(site, random)
     page = await (visitor := Phone(site.port)).get(LEAGUE)

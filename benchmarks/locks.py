@@ -14,6 +14,7 @@ from benchmarks.seasons import sheet_of
 PLAYERS = 200
 GAMES = 1000
 SHEET_ROWS = 10_000
+SEATED = 100
 
 
 @contextmanager
@@ -78,8 +79,8 @@ def measure():
     [duplicate] = add_members(league, [Entrant("Duplicate")]).new
     with timing("Merge two players"):
         people.merge(league, duplicate.id, everyone[0].id, None, accepted=None)
-    with timing("Seat 100 players"):
-        came = [person.id for person in Random(1).sample(everyone, 100)]
+    with timing(f"Seat {SEATED} players"):
+        came = [person.id for person in Random(1).sample(everyone, SEATED)]
         nights.start_night(league, nights.Arrivals(came), today, seed=1)
     with timing("Anonymise a player"):
         anonymise_member(league.members.get(pk=everyone[9].id))
@@ -93,7 +94,7 @@ def measure():
     with timing("Undo the import"):
         undo_import(league, first.pk, None)
     pending = seasons.pending_in(Roster(league)).keys
-    with timing("Close the league, with 25 tables unplayed"):
+    with timing("Close the league, with their tables unplayed"):
         seasons.close_league(league, None, pending)
     with timing("Delete the league"):
         seasons.delete_league(league)

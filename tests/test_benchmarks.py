@@ -31,14 +31,15 @@ def test_the_league_benchmarks_run(monkeypatch, capsys):
 
 def test_the_busy_night_runs_and_loses_no_update(monkeypatch):
     monkeypatch.setattr(live, "TABLES", 10)
-    for name, size in {"GAMES": 25, "FOLLOWERS": 3, "SHEET_ROWS": 100, "SECONDS": 2}.items():
+    for name, size in {"PLAYERS": 100, "GAMES": 25, "FOLLOWERS": 3, "SHEET_ROWS": 100, "SECONDS": 2}.items():
         monkeypatch.setattr(busy, name, size)
     assert bench.measure_busy_night("SQLite", "", workers=1)["SQLite"]["Updates lost"] == "0"
 
 
 @pytest.mark.django_db
 def test_the_lock_benchmark_runs(monkeypatch, capsys):
-    monkeypatch.setattr(locks, "GAMES", 2)
+    monkeypatch.setattr(locks, "GAMES", 3)
     monkeypatch.setattr(locks, "SHEET_ROWS", 8)
+    monkeypatch.setattr(locks, "SEATED", 8)
     locks.measure()
     assert "| Delete the league |" in capsys.readouterr().out

@@ -63,7 +63,8 @@ def test_an_import_that_keeps_being_overtaken_takes_the_lock(club, monkeypatch):
 def test_what_is_typed_while_a_name_is_searched_for_is_anonymised_too(club, monkeypatch, meanwhile):
     [table] = club.start(["Rumpel", "Blue", "Gold"])
     game, seat = table.match.game, table.names.index("Rumpel")
-    start_play(game)
+    if meanwhile == "note":
+        start_play(game)
     typed = {
         "note": tap("activate", player=0, marker="C", turn=0, trooper="Rumpel's doctor"),
         "nickname": tap("rename", player=seat, name="Stiltskin"),

@@ -1,6 +1,7 @@
 """Every league route: who gets in, how many queries it makes, and that names stay text."""
 
 import random
+from decimal import Decimal
 from random import Random
 
 import pytest
@@ -18,6 +19,7 @@ from tracker.leagues.access import Audience
 from tracker.leagues.services import accounts, results
 from tracker.leagues.services.exports import EXPORTS
 from tracker.leagues.services.importing.applying import bring_in
+from tracker.leagues.services.people import adjust_points
 from tracker.leagues.services.revisions import league_revisions, night_revisions
 from tracker.leagues.services.samples import create_sample_league
 from tracker.leagues.services.seasons import close_league, pending_in
@@ -187,6 +189,7 @@ def test_names_stay_text_on_every_page(db, closed):
     pages = paths(club)
     results.void(club.league, club.tables()[-1].match.pk, club.by, HOSTILE)
     club.edit("Red", name=HOSTILE)
+    adjust_points(club.league, club.id(HOSTILE), Decimal(1), club.by, HOSTILE)
     if closed:
         close_league(club.league, club.by, pending_in(club.roster).keys)
     client = club.client()

@@ -78,7 +78,8 @@ def test_a_penalty_moves_the_standings_until_it_is_withdrawn(club, client):
     assert "Give a reason" in club.member_page("Red").press("Apply", points="3.5", reason=" ")
     club.member_page("Red").press("Apply", points="3.5", reason="Illegal list")
     assert [(row[1], row[3]) for row in club.rows()] == [("Blue", 4), ("Red", Fraction(7, 2)), ("Gold", 1)]
-    assert "Illegal list" in Page(client, club.url)
+    assert "Penalty: 3.5" in Page(client, club.url)
+    assert "Illegal list" in Page(client, f"{club.url}players/{club.id('Red')}/games/")
     assert "gave Red a penalty of 3.5. Illegal list Penalties and bonuses: 0 → -3.5" in club.page("changes/")
     second = client.get(f"{club.url}export/standings.json").json()["standings"][1]
     assert (second["league_points"], second["adjustment"]) == (3.5, -3.5)

@@ -7,6 +7,7 @@ from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 from io import BytesIO
+from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from django.apps import apps
@@ -20,6 +21,7 @@ from tests.formats.test_army_code import CODE
 from tests.games.phones import Phone
 from tests.leagues.club import Club, confirm
 from tests.taps import fix, tap
+from tracker.hosting.erasure import deleting
 from tracker.leagues.services import accounts
 from tracker.leagues.services.importing.applying import bring_in
 from tracker.models import Game, Submission
@@ -189,7 +191,9 @@ def games_at_every_stage():
     yield f"{phone.link}fix/?fix={fix('remove', item=1)}"
 
 
-def test_every_form_has_one_effect(db):
+def test_every_form_has_one_effect(db, monkeypatch):
+    # PostgreSQL cannot be backed up from inside the transaction that puts the site back.
+    monkeypatch.setattr(deleting, "take_automatic_backup", lambda occasion: Path(f"{occasion}.zip"))
     visitor, club = Visitor(), Club()
     club.by.is_superuser = True
     club.by.set_password(PASSWORD)
