@@ -21,8 +21,8 @@ export function morph(old, fresh) {
 }
 
 function morphAttributes(old, fresh) {
-  // Whether a panel is unfolded is up to its reader.
-  const isServers = ({ name }) => name !== "open" || old.nodeName !== "DETAILS";
+  // Whether a panel or a popup is open is up to its reader.
+  const isServers = ({ name }) => name !== "open" && name !== "data-open";
   for (const { name } of [...old.attributes].filter(isServers)) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }

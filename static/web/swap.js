@@ -4,6 +4,9 @@ import { isField } from "./fields.js";
 import { fingerLifted } from "./guard.js";
 import { morph } from "./morph.js";
 
+// This stops every module that would take a form over, as they all import this one.
+if (document.querySelector(".plain-forms")) throw new Error("This browser is too old for live pages.");
+
 export const liveRoot = document.getElementById("live");
 
 // The newest revision that has arrived. The page shows an older one if that swap was cancelled.

@@ -37,7 +37,7 @@ export function noteQueued(tap, form, button) {
   // Until the server answers, a secret is still in its field.
   if (form.matches("[data-private]")) for (const field of saved) field.classList.add("secret");
   for (const error of form.querySelectorAll(".field-error")) error.remove();
-  (button ?? form).closest("[popover]")?.hidePopover?.();
+  (button ?? form).closest("[popover]")?.hidePopover();
 }
 
 // What the server has stored is no longer an edit, so the next update may change it.
