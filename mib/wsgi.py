@@ -9,9 +9,10 @@ from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
 from mib.config import LOCK_WAIT_SECONDS
+from tracker.web.protection import refusing_long_headers
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mib.settings")
-application = get_wsgi_application()
+application = refusing_long_headers(get_wsgi_application())
 
 
 @receiver(connection_created)

@@ -1,33 +1,48 @@
 """Tidying and comparing what people type as names and labels."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import count
+from typing import Literal
 
 from tracker.rules.text import Refusal, _
 
 MAX_NAME_LENGTH = 60
 
 # Invisible leftovers of copy and paste. Joiners stay, because emoji and some scripts need them.
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\ufffe\uffff"))
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff\ufffe\uffff]")
+# Spaces, control characters, and halves of characters.
+_GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
+# Longer than any name, however its accents are encoded. A piece ends before a space if it can.
+_LONGEST_PIECE = 256
+_PIECE = re.compile(rf".{{1,{_LONGEST_PIECE}}}(?= |\Z)|.{{{_LONGEST_PIECE}}}", re.DOTALL)
 # What keyboards give for an apostrophe.
 _APOSTROPHES = dict.fromkeys(map(ord, "’‘‛ʼ′´`"), "'")
 # Letters whose accent is no separate mark in Unicode.
 _STROKED = str.maketrans("øłđħıð", "oldhid")
 
 
+def normalised(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """A piece at a time, because sorting a run of accents takes time that grows with its square."""
+    if len(text) <= _LONGEST_PIECE or text.isascii():
+        return unicodedata.normalize(form, text)
+    return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))
+
+
 def tidy(text: str) -> str:
     """One line that any database, page or spreadsheet can hold."""
-    spaced = "".join(
-        " " if unicodedata.category(char) in ("Cc", "Cs") else char for char in text.translate(_INVISIBLE)
-    )
-    return unicodedata.normalize("NFC", " ".join(spaced.split()))
+    if text.isprintable() and "  " not in text:
+        return normalised("NFC", text.strip())
+    return normalised("NFC", _GAPS.sub(" ", _INVISIBLE.sub("", text)).strip())
 
 
 def name_key(name: str) -> str:
     """What names are compared by: it ignores case, extra spaces and how accents are encoded."""
-    folded = unicodedata.normalize("NFKC", tidy(name)).casefold()
-    return " ".join(unicodedata.normalize("NFKC", folded).split())
+    # Cut twice, because one character can spell out to eighteen.
+    spelled = normalised("NFKD", tidy(name)[:_LONGEST_PIECE])[:_LONGEST_PIECE]
+    folded = normalised("NFC", spelled).casefold()
+    return " ".join(normalised("NFKC", folded).split())
 
 
 def person_key(name: str) -> str:
@@ -37,8 +52,8 @@ def person_key(name: str) -> str:
 
 def search_key(name: str) -> str:
     """Without accents too: for finding a name, never for deciding that two are one person."""
-    letters = unicodedata.normalize("NFD", person_key(name).translate(_STROKED))
-    return unicodedata.normalize("NFC", "".join(char for char in letters if not unicodedata.combining(char)))
+    letters = normalised("NFD", person_key(name).translate(_STROKED))
+    return normalised("NFC", "".join(char for char in letters if not unicodedata.combining(char)))
 
 
 def numbered(name: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Error pages that say what to do next. None of them reads the database or the session."""
 
 import errno
+import logging
 import sys
 
 from django import db
@@ -11,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
 POSTGRES_DISK_FULL = "53100"
+POSTGRES_FOREIGN_KEY = "23503"
 
 
 def error_response(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
@@ -70,6 +72,25 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         "The link may be cut short, or it has been replaced. Ask for a new one, or scan the code again."
     )
     return error_response(request, 404, gettext("Nothing here"), advice)
+
+
+def vanished(request: HttpRequest, error: Exception) -> HttpResponse | None:
+    """The answer if a row that the view had found was gone when it came to use it."""
+    cause = error.__cause__
+    if not (
+        isinstance(error, exceptions.ObjectDoesNotExist)
+        or getattr(cause, "sqlstate", "") == POSTGRES_FOREIGN_KEY
+        or getattr(cause, "sqlite_errorname", "") == "SQLITE_CONSTRAINT_FOREIGNKEY"
+    ):
+        return None
+    logging.getLogger(__name__).warning("A request met something deleted", exc_info=error)
+    advice = gettext("That league or game, or a part of it, was deleted a moment ago.")
+    return error_response(request, 404, gettext("No longer here"), advice)
+
+
+def form_too_large(request: HttpRequest) -> HttpResponse:
+    advice = gettext("That is far more text than the form takes. Go back and check what was pasted into it.")
+    return error_response(request, 413, gettext("Too large"), advice)
 
 
 def too_large(request: HttpRequest) -> HttpResponse:

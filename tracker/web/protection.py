@@ -1,17 +1,46 @@
 """What every request and response passes through first and last."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.utils.translation import gettext
 
 from tracker.web import errors
+
+MAX_HEADER_LENGTH = 8 * 1024
+# The address and the headers together.
+MAX_HEAD_LENGTH = 64 * 1024
+MAX_FORM_BYTES = 256 * 1024
+# The names of the URLs that may be sent more, and that check the size of their file themselves.
+TAKING_FILES = ("import-game", "league-import")
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
     "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+
+
+def refusing_long_headers(application: WSGIApplication) -> WSGIApplication:
+    """Outside Django, which parses some before any middleware, in time that grows with their square."""
+
+    def guarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        headers = [
+            len(name + value) for name, value in environ.items() if name.startswith(("HTTP_", "CONTENT_"))
+        ]
+        address = len(environ.get("PATH_INFO", "") + environ.get("QUERY_STRING", ""))
+        if max(headers, default=0) <= MAX_HEADER_LENGTH and sum(headers) + address <= MAX_HEAD_LENGTH:
+            return application(environ, start_response)
+        start_response("431 Request Header Fields Too Large", [("Content-Type", "text/plain; charset=utf-8")])
+        advice = gettext(
+            "The address or the cookies are too long. Check the link, or clear this site's cookies."
+        )
+        return [advice.encode()]
+
+    return guarded
 
 
 class ProtectionMiddleware:
@@ -22,8 +51,7 @@ class ProtectionMiddleware:
         if settings.SECURE_SSL_REDIRECT:
             # MIB_URL says that TLS ends at a proxy, so a proxy that does not say so causes no redirect loop.
             request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
-        length = str(request.META.get("CONTENT_LENGTH", ""))
-        if length.isdecimal() and int(length) > settings.MIB_MAX_REQUEST_BYTES:
+        if _body_length(request) > settings.MIB_MAX_REQUEST_BYTES:
             response: HttpResponseBase = errors.too_large(request)
         else:
             response = self.get_response(request)
@@ -33,3 +61,17 @@ class ProtectionMiddleware:
         response.setdefault("X-Robots-Tag", "noindex, nofollow")
         response.setdefault("Cache-Control", "private, no-cache")
         return response
+
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponseBase | None:
+        """Before anything has parsed the body, so no field of any form is ever longer than this."""
+        takes_a_file = request.resolver_match and request.resolver_match.url_name in TAKING_FILES
+        too_long = not takes_a_file and _body_length(request) > MAX_FORM_BYTES
+        return errors.form_too_large(request) if too_long else None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
+        return errors.vanished(request, error)
+
+
+def _body_length(request: HttpRequest) -> int:
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    return int(length[:20]) if length.isdecimal() else 0

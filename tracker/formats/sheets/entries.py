@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from tracker.formats.sheets.cells import BYE, NOTHING, is_bye
-from tracker.formats.sheets.grid import Row, never_calculated
+from tracker.formats.sheets.grid import MAX_ROWS, Row, never_calculated, too_many_rows
 from tracker.formats.sheets.headings import (
     NAMING_GAME,
     NAMING_NIGHT,
@@ -67,6 +67,7 @@ class Entry:
 def read_entries(layout: Layout, reading: Reading) -> list[Entry]:
     shared = {column: at for column in SHARED for at in layout.positions(column)}
     seats = [shared | seat for seat in _seats(layout)]
+    seat_at = {at: n for n, seat in enumerate(seats) for column, at in seat.items() if column not in shared}
     by_column = layout.has(Column.SCORES)
     body = list(_body(layout, shared, reading))
     once = (
@@ -80,7 +81,11 @@ def read_entries(layout: Layout, reading: Reading) -> list[Entry]:
             continue
         own = {column: cell for column, at in shared.items() if (cell := row.at(at))}
         common = above.complete(own)
-        for seat in seats:
+        # A row can have a hundred seats and use three.
+        said_at = {at for at, cell in enumerate(row.cells) if cell and not (by_column and cell in NOTHING)}
+        said_at |= layout.tab.uncalculated.get(row.number, set())
+        taken = sorted({seat_at[at] for at in said_at & seat_at.keys()}) if len(seats) > 1 else [0]
+        for seat in (seats[number] for number in taken):
             values = {column: row.at(at) for column, at in seat.items()} | common
             if by_column:
                 values |= _score(layout, row, seat[Column.PLAYER])
@@ -93,6 +98,8 @@ def read_entries(layout: Layout, reading: Reading) -> list[Entry]:
                 entry.fault(next(iter(shared)), _("The game is missing."), reading)
             elif values[Column.PLAYER] or entry.has_points:
                 entries.append(entry)
+        if len(entries) > MAX_ROWS:
+            raise too_many_rows()
     _check_unseen(layout, reading)
     for column in above.filled:
         message = _("Empty cells in “%(name)s” took the value above them.", name=layout.name(shared[column]))

@@ -98,8 +98,7 @@ def never_calculated(row: Row, position: int) -> Text:
 
 
 def clean_cell(text: str) -> str:
-    plain = text.isascii() and text.isprintable()
-    return unguard_formula(" ".join(text.split()) if plain else tidy(text))
+    return unguard_formula(tidy(text))
 
 
 def column_letter(position: int) -> str:

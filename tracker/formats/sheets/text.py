@@ -8,13 +8,13 @@ from io import StringIO
 
 import charset_normalizer
 
-from tracker.formats.sheets.grid import Tab, Unsplittable, shortened, text_tab
+from tracker.formats.sheets.grid import Tab, Unsplittable, refuse, shortened, text_tab
 from tracker.formats.sheets.reading import Reading
 from tracker.formats.sheets.sections import section
 from tracker.rules.text import Refusal, _
 
 DELIMITERS = ",;\t|"
-QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
 LIST_MARK = re.compile(
     r"(?:#?\d{1,3}(?:[.)](?!\d)|\s*[-–:](?!\S))|[-–—*+](?!\S)|[•·◦▪●‣]|\d\ufe0f?\u20e3)\s*"
 )
@@ -25,12 +25,16 @@ _UNUSUAL = _(
     "This is not a CSV or XLSX file in UTF-8, UTF-16 or Windows-1252. "
     "If it is text in another encoding, choose that encoding."
 )
+_BOLD = re.compile(r"^\*\*(.+)\*\*$")
 _END = "\0"
+_LINE_END = re.compile(r"\r\n?|\n")
+_MAX_LINES = 250_000
 _LONGEST_LIST_LINE = 120
 _EMOJI = r"[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f300-\U0001faff]"
 _PLACE = re.compile(r"(?:[🥇🥈🥉]|(?:1st|2nd|3rd|4th)\b[.:]?)\s*")
 _SCORE_LINE = re.compile(
-    rf"(.*?[^\W\d_].*?)[-–—:,\s]+(\d{{1,2}})(?: ?OP)?(?:[-–—/,(\s]+(\d{{1,4}})(?: ?VP)?\)?)?(?: ?{_EMOJI})*",
+    r"((?>.*?[^\W\d_]).*?)[-–—:,\s]++(\d{1,2})(?: ?OP)?"
+    rf"(?:[-–—/,(\s]+(\d{{1,4}})(?: ?VP)?\)?)?(?: ?{_EMOJI})*",
     re.IGNORECASE,
 )
 
@@ -55,7 +59,16 @@ def decode(content: bytes, reading: Reading) -> str:
         message = _("This is not a CSV or XLSX file, or it needs another encoding: it holds NUL characters.")
         raise Refusal("encoding", message, field="file")
     # Text copied from a chat can come in a code fence.
-    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+    return _within_lines(re.sub(r"(?m)^```\w*+(?=\r?$)", "", text))
+
+
+def _within_lines(text: str) -> str:
+    """Without the empty rows that a spreadsheet can add at the end, of which there may be a million."""
+    if last := _LINE_END.search(text, len(text.rstrip(" ,;\t\r\n"))):
+        text = text[: last.end()]
+    if len(text.splitlines()) > _MAX_LINES:
+        raise refuse(_("The sheet has more than 250,000 lines, counting empty ones."))
+    return text
 
 
 def split_at(text: str, delimiter: str) -> Tab:
@@ -133,4 +146,6 @@ def _delimited(text: str, delimiter: str) -> Iterator[list[str]]:
 def _markdown(text: str, delimiter: str) -> Iterator[list[str]]:
     for cells in _delimited(text, delimiter):
         framed = len(cells) > 2 and not cells[0].strip() and not cells[-1].strip()
-        yield [re.sub(r"^\*\*(.+)\*\*$", r"\1", cell.strip()) for cell in cells] if framed else cells
+        yield (
+            [_BOLD.sub(r"\1", cell.strip()) if "**" in cell else cell for cell in cells] if framed else cells
+        )

@@ -10,7 +10,6 @@ from tracker.games.services import hooks
 from tracker.games.services.drafts import pack, read_draft, report_fix
 from tracker.games.services.reports import uncounted
 from tracker.games.services.snapshots import Snapshot
-from tracker.rules.events import MAX_EVENTS
 from tracker.rules.scores import is_provisional, standings
 from tracker.rules.survivors import past_the_limit
 
@@ -51,7 +50,7 @@ def standings_context(visit: Visit) -> dict[str, Any]:
 def _late_taps(snapshot: Snapshot) -> str | None:
     """A draft of the taps that arrived too late to count, if it would change anyone's points."""
     if "late taps" not in snapshot.memo:
-        fixes = [report_fix(snapshot, report.seq) for report in uncounted(snapshot)[-MAX_EVENTS:]]
+        fixes = [report_fix(snapshot, report.seq) for report in uncounted(snapshot)]
         matters = fixes and any(change.difference for change in read_draft(snapshot, fixes).review.changes)
         snapshot.memo["late taps"] = pack(fixes) if matters else None
     return cast(str | None, snapshot.memo["late taps"])

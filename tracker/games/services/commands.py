@@ -89,15 +89,16 @@ def execute(game_id: int, command: Command, dice: Random = _SYSTEM_DICE) -> Snap
 def _write(tap: Tap, command: Command, change: Change) -> Snapshot:
     before, setup = tap.snapshot, change.setup
     phone = change.phone or tap.phone
-    entries, timeline = _entries(tap, command, change, phone)
+    logged = not guards.is_full(before)
+    entries, timeline = _entries(tap, command, change, phone) if logged else ([], before.timeline)
     played = _replay(before, change, timeline)
 
     player_ids = before.player_ids
     if setup.seats != before.setup.seats:
         player_ids = setup_rows.write_seats(before.game_id, setup, before.setup.seats, player_ids)
-    phones = _write_phones(before, command.device, phone, setup)
+    phones = _write_phones(before, command.device, phone, setup) if logged else dict(before.phones)
     storage.write_entries(before.game_id, entries, player_ids)
-    revision = entries[-1].seq
+    revision = before.revision + len(entries)
     Game.objects.filter(pk=before.game_id).update(
         revision=revision,
         updated_at=tap.now,
@@ -112,7 +113,7 @@ def _write(tap: Tap, command: Command, change: Change) -> Snapshot:
         timeline=timeline,
         replay=played,
         entries=(*before.entries, *entries),
-        undo=before.undo.after(entries),
+        undo=before.undo.after(entries) if entries else before.undo,
         phones=phones,
         player_ids=player_ids,
     )

@@ -23,6 +23,9 @@ from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Edit, Op, Timeline
 from tracker.web.forms import INCOMPLETE, IdField, IdsField, read_field
 
+# Each costs a pass over the whole log.
+MAX_FIXES = reports.MOST_WAITING
+
 _EDIT_OPS = (Op.INSERT, Op.REPLACE, Op.REMOVE, Op.RESTORE)
 
 
@@ -50,8 +53,8 @@ class Draft:
 
 
 def read_draft(snapshot: Snapshot, fixes: Sequence[str]) -> Draft:
-    if len(fixes) > MAX_EVENTS:
-        raise Refusal("too-many", _("At most %(limit)d changes can be applied together.", limit=MAX_EVENTS))
+    if len(fixes) > MAX_FIXES:
+        raise _too_many(MAX_FIXES)
     current = scores(snapshot.setup, snapshot.playing())
     work, steps, counted = _Work(snapshot), [], []
     for fix in dict.fromkeys(fixes):
@@ -129,6 +132,10 @@ def request_key(fixes: Sequence[str]) -> str:
     return hashlib.sha256(repr(list(fixes)).encode()).hexdigest()
 
 
+def _too_many(limit: int) -> Refusal:
+    return Refusal("too-many", _("At most %(limit)d changes can be applied together.", limit=limit))
+
+
 def _standing(timeline: Timeline) -> list[tuple[int, Event]]:
     return [(item.id, item.event) for item in timeline.live]
 
@@ -140,6 +147,7 @@ class _Work:
         self.snapshot, self.setup, self.timeline = snapshot, snapshot.setup, snapshot.timeline
         self.edits: list[Edit] = []
         self.acted_on: list[Event | None] = []
+        self._tried = 0
         # For each phone, the items that stand for its reports.
         self._reported: dict[int | None, dict[int, int]] = {}
 
@@ -163,6 +171,10 @@ class _Work:
             self.setup = fixed_setup(fix, self.setup)
 
     def _edit(self, edit: Edit) -> None:
+        # One fix can list any number of items.
+        self._tried += 1
+        if self._tried > MAX_EVENTS:
+            raise _too_many(MAX_EVENTS)
         after = self.timeline.edited(edit, self.next_id)
         if after.items != self.timeline.items:
             self.acted_on.append(None if edit.op is Op.INSERT else self.timeline.item(edit.target).event)

@@ -19,6 +19,8 @@ _CUMULATIVE = ("token_change", "effects", "pauses", "rolls", "stage", "deployed"
 
 def check_time(action: Action, snapshot: Snapshot) -> None:
     when, started = action.when, snapshot.setup.stage is Stage.PLAY
+    if is_full(snapshot) and not action.outlives_log:
+        raise Refusal("too-many", _("This game's log is full. Download its record and import it as a copy."))
     if when is When.ALWAYS:
         return
     if when is When.SET_UP and started:
@@ -29,8 +31,10 @@ def check_time(action: Action, snapshot: Snapshot) -> None:
         raise Refusal("needs-correction", _("This game's log needs a correction before play can go on."))
     if when in (When.PLAY, When.UNCONFIRMED) and snapshot.setup.confirmed:
         raise Refusal("confirmed", CONFIRMED)
-    if len(snapshot.entries) >= MAX_ENTRIES:
-        raise Refusal("too-many", _("This game's log is full. Download its record and import it as a copy."))
+
+
+def is_full(snapshot: Snapshot) -> bool:
+    return len(snapshot.entries) >= MAX_ENTRIES
 
 
 def check_still_meant(action: Action, tap: Tap) -> None:

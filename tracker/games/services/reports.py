@@ -15,6 +15,8 @@ from tracker.rules.play import State
 from tracker.rules.timeline import Edit, Item, Op, Timeline
 
 REPORT = "report"
+# Placing one costs a pass over the whole log, so only the latest are looked at until they have been entered.
+MOST_WAITING = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,14 +98,14 @@ def uncounted(snapshot: Snapshot) -> list[LogEntry]:
     if "uncounted" not in snapshot.memo:
         entries, state = snapshot.entries, snapshot.state
         entered = {entry.data["report"] for entry in entries if "report" in entry.data}
-        waiting = (
+        waiting = [
             e
             for e in entries
             if e.kind == REPORT and e.data["code"] != "already-recorded" and e.seq not in entered
-        )
+        ]
         snapshot.memo["uncounted"] = [
             report
-            for report in waiting
+            for report in waiting[-MOST_WAITING:]
             if state and place(report, entries, state, snapshot.timeline, {}).edits
         ]
     return list(snapshot.memo["uncounted"])

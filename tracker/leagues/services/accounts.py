@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string, salted_hmac
 
+from tracker.leagues.services.site_lock import one_at_a_time
 from tracker.models import Invitation, League, Organiser
 from tracker.rules.names import clean_name, name_key, person_key
 from tracker.rules.text import Refusal, _
@@ -38,11 +39,23 @@ def find_organiser(name: str) -> Organiser | None:
     return next(found, None)
 
 
-@transaction.atomic
 def create_owner(name: str, password: str) -> Organiser:
-    if Organiser.objects.exists():
-        raise _used()
-    return Organiser.objects.create_superuser(clean_name(name, field="username"), password=password)
+    owner = _new_account(name, password)
+    owner.is_superuser = owner.is_staff = True
+    with one_at_a_time():
+        if Organiser.objects.exists():
+            raise _used()
+        owner.save()
+    return owner
+
+
+def _new_account(name: str, password: str) -> Organiser:
+    """Not yet saved. Hashing a password is slow on purpose, so it is done before any lock is taken."""
+    # Django's form of a name can be many times as long as what was typed.
+    username = Organiser.normalize_username(clean_name(name, field="username"))
+    account = Organiser(username=clean_name(username, field="username"))
+    account.set_password(password)
+    return account
 
 
 def invite(by: Organiser, league: League | None = None) -> Invitation:
@@ -60,20 +73,22 @@ def withdraw_invitation(invitation_id: int, league: League | None) -> None:
 
 @transaction.atomic
 def accept(invitation: Invitation, organiser: Organiser) -> None:
+    # The league before its invitations, the order in which deleting it or removing an organiser locks them.
+    list(League.objects.select_for_update().filter(pk=invitation.league_id or 0).values_list("pk"))
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise _used()
     if invitation.league:
         invitation.league.organisers.add(organiser)
 
 
-@transaction.atomic
 def accept_as_new(invitation: Invitation, name: str, password: str) -> Organiser:
-    if find_organiser(name):
-        raise Refusal(
-            "name-taken", _("That name has an account. Sign in, or add an initial."), field="username"
-        )
-    organiser = Organiser.objects.create_user(clean_name(name, field="username"), password=password)
-    accept(invitation, organiser)
+    organiser = _new_account(name, password)
+    with one_at_a_time():
+        if find_organiser(name) or find_organiser(organiser.username):
+            message = _("That name has an account. Sign in, or add an initial.")
+            raise Refusal("name-taken", message, field="username")
+        organiser.save()
+        accept(invitation, organiser)
     return organiser
 
 

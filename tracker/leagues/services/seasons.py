@@ -16,6 +16,7 @@ from tracker.leagues.services.editing import editing, editing_prepared
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.questions import Accepted, ask
 from tracker.leagues.services.reading import Roster, Status, freeze, standings_of
+from tracker.leagues.services.site_lock import one_at_a_time
 from tracker.leagues.services.tables import Table, pending_tables, tables_of
 from tracker.models import Game, League, Member, Organiser, bulk
 from tracker.models.tokens import new_token
@@ -41,7 +42,7 @@ class Pending:
         return tables + [f"result-{table.waiting.id}" for table in self.waiting if table.waiting]
 
 
-@transaction.atomic
+@one_at_a_time()
 def create_league(by: Organiser | None, *, after: League | None = None, **settings: Any) -> League:
     """With `after`, the new season has that one's organisers and remaining members."""
     league = League.objects.create(slug=free_slug(settings["name"]), **settings)
@@ -122,9 +123,11 @@ def close_league(league: League, by: Organiser, seen: Collection[str] = ()) -> N
 def delete_league(league: League) -> None:
     """Games that were played stay with their players, in no league. Take a backup first."""
     games = Game.objects.select_for_update(of=["self"]).filter(match__league=league).order_by("pk")
-    game_ids = list(games.values_list("pk", flat=True))
+    # Games before their league, as a tap locks them. Whoever was writing to it may have added some.
+    list(games.values_list("pk"))
+    list(League.objects.select_for_update().filter(pk=league.pk).values_list("pk"))
+    released = Game.objects.filter(pk__in=list(games.values_list("pk", flat=True)))
     bulk.delete(League.objects.filter(pk=league.pk))
-    released = Game.objects.filter(pk__in=game_ids)
     released.exclude(stage=Stage.PLAY).delete()
     released.update(in_league=False)
     announce()

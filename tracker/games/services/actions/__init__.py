@@ -30,6 +30,8 @@ class Action:
     momentary: bool
     # Allowed in a game whose log does not replay.
     mends: bool
+    # Carried out even when the log is full, and then not logged.
+    outlives_log: bool
 
 
 _BY_TIME: dict[When, dict[str, Decide]] = {
@@ -112,6 +114,7 @@ ACTIONS = {
         moves_turn=name in ("end-turn", "end-game", "undo", "redo"),
         momentary=name in _MOMENTARY,
         mends=name == "correct",
+        outlives_log=name in ("new-link", "rematch"),
     )
     for when, named in _BY_TIME.items()
     for name, decide in named.items()
