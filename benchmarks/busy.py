@@ -119,7 +119,8 @@ async def measure(site):
     shown, memory = {}, live.Memory(site)
     crowd = [asyncio.create_task(follow(Phone(site.port), shown)) for _ in range(FOLLOWERS)]
     while len(shown) < FOLLOWERS:
-        await asyncio.sleep(0.1)
+        for failed in (await asyncio.wait(crowd, timeout=0.1))[0]:
+            failed.result()
 
     quiet_from = perf_counter()
     await live.play(tables, random, SECONDS, memory)

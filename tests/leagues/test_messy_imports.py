@@ -104,9 +104,11 @@ def test_a_name_given_to_the_wrong_player_can_be_given_back(club):
 def test_after_a_merge_is_undone_the_name_means_its_own_player(club):
     people.merge(club.league, club.id("Red"), club.id("Mint"), club.by)
     take(club, game(1))
+    assert club.points()["Mint"] == 7
     people.unmerge(club.league, club.id("Red"), club.by)
+    assert (club.points()["Red"], "Mint" in club.points()) == (7, False)
     take(club, game(1) + game(2, red=3))
-    assert club.points()["Red"] == 4
+    assert club.points()["Red"] == 11
 
 
 @pytest.mark.parametrize("week_by_week", [True, False])

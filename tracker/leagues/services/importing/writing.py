@@ -47,6 +47,7 @@ class Writer:
         round_of = {game: each for each in plan.rounds for game in each.games}
         acting = [game for game in plan.games if game.acts]
         self._own = own_members(plan.roster) if any(game.step is not Step.ADD for game in acting) else {}
+        self._duplicates = _duplicates_named(plan)
         self._revised = [self._version(game, round_of[game]) for game in acting if game.step is not Step.ADD]
         self._added = [self._version(game, round_of[game]) for game in acting if game.step is Step.ADD]
 
@@ -147,7 +148,7 @@ class Writer:
         result_ids = bulk.insert(MatchResult, results, status=Status.COUNTED)
         lines = []
         for version, result_id in zip(versions, result_ids, strict=True):
-            own = self._own.get(version.match_id, {})
+            own = self._duplicates.get(version.game, {}) | self._own.get(version.match_id, {})
             for person, columns in version.lines:
                 columns["result_id"] = result_id
                 columns["member_id"] = own.get(person.id, person.id) or new_ids[person]
@@ -170,3 +171,18 @@ class Writer:
             if (member := found.first()) and not found.filter(needed).exists():
                 about: dict[str, Any] = {"member": member, "sheet_import": sheet_import}
                 history.amend(member, {"listed": False}, self._league, Kind.MEMBER_CHANGED, by, **about)
+
+
+def _duplicates_named(plan: Plan) -> dict[SheetGame, dict[int, int]]:
+    """By game and person, the merged duplicate whose name the sheet uses. Unmerging gives them the game."""
+    roster = plan.roster
+    merged = {
+        name.read: (name.person.id, member.pk)
+        for name in plan.names
+        if (member := roster.member_named(name.read.name)) and member.merged_into_id
+        if roster.person(member.pk) is name.person
+    }
+    return {
+        game: dict(merged[line.entrant] for line in as_read.lines if line.entrant in merged)
+        for game, as_read in zip(plan.games, plan.sheet.season.outcomes, strict=True)
+    }
