@@ -4,6 +4,7 @@ WORKDIR /src
 COPY requirements.txt ./
 RUN pip install --no-cache-dir --requirement requirements.txt
 COPY pyproject.toml README.md LICENSE ./
+COPY deploy deploy
 COPY mib mib
 COPY tracker tracker
 COPY templates templates

@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -137,6 +138,17 @@ def public_address() -> PublicAddress | None:
     )
 
 
+def _need_postgres_driver() -> None:
+    try:
+        import_module("psycopg")
+    except ImportError as error:
+        message = _(
+            "DATABASE_URL names PostgreSQL, but this Python has no driver for it. Install psycopg[binary] "
+            "with pip, which on Windows on ARM needs Python for x64. Or unset DATABASE_URL to use SQLite."
+        )
+        raise Refusal("no-driver", message) from error
+
+
 def database(folder: Path) -> dict[str, Any]:
     chosen: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / SQLITE_FILE)}
     if url := os.environ.get("DATABASE_URL", "").strip():
@@ -155,6 +167,7 @@ def database(folder: Path) -> dict[str, Any]:
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             }
         case "django.db.backends.postgresql":
+            _need_postgres_driver()
             # A server that has vanished from the network must not hold a thread for hours.
             options = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
         case _:

@@ -12,11 +12,12 @@ from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from rcssmin import cssmin  # type: ignore[import-untyped]
-from rjsmin import jsmin  # type: ignore[import-untyped]
+
+from mib.config import ASSET_DIR
+from mib.shrinking import shrink_script, shrink_style
 
 YEAR = 365 * 24 * 3600
-_MINIFIERS: dict[str, Callable[[bytes], bytes]] = {".css": cssmin, ".js": jsmin}
+_SHRINKERS = {".css": shrink_style, ".js": shrink_script}
 # Not the machine's own table: Windows may call a script plain text, which no browser runs as a module.
 _TYPES = mimetypes.MimeTypes()
 
@@ -47,8 +48,10 @@ class VersionedStorage(StaticFilesStorage):
 
 @cache
 def _minified(path: Path) -> bytes:
-    minify = None if ".min" in path.suffixes else _MINIFIERS.get(path.suffix)
-    return minify(path.read_bytes()) if minify else path.read_bytes()
+    shrink = _SHRINKERS.get(path.suffix)
+    if shrink and path.is_relative_to(ASSET_DIR / "static"):
+        return shrink(path.read_text("utf-8")).encode()
+    return path.read_bytes()
 
 
 @cache

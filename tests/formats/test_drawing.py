@@ -3,7 +3,7 @@ import pytest
 from tracker.formats.drawing import fit, font
 
 
-@pytest.mark.parametrize("letter", "ëñŁőğΝίκοςЖёї")
+@pytest.mark.parametrize("letter", "ëñŁőğΝίκοςЖёїǎễƐἈ")
 def test_the_font_draws_accented_greek_and_cyrillic_letters(letter):
     face = font(40, "Bold")
     assert bytes(face.getmask(letter)) != bytes(face.getmask("\U0010fffd"))

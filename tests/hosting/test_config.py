@@ -88,3 +88,12 @@ def test_links_are_hidden_in_log_lines_and_tracebacks():
     assert text.startswith("/g/[hidden]/ /w/[hidden]\n")
     assert text.endswith("KeyError: '[hidden]'")
     assert "test_config.py" in text
+
+
+def test_without_its_driver_postgres_is_refused_in_a_sentence_and_sqlite_works(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    monkeypatch.setenv("DATABASE_URL", "postgres://mib@127.0.0.1/mib")
+    with pytest.raises(Refusal, match=r"no driver.*unset DATABASE_URL"):
+        config.database(tmp_path)
+    monkeypatch.delenv("DATABASE_URL")
+    assert config.database(tmp_path)["ENGINE"].endswith("sqlite3")

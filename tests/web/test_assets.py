@@ -2,6 +2,8 @@
 
 import gzip
 import re
+import sys
+from importlib import import_module
 from urllib.parse import urljoin
 
 import pytest
@@ -9,6 +11,7 @@ from django.conf import settings
 from django.templatetags.static import static
 
 from mib import static as static_files
+from mib.shrinking import shrink_script, shrink_style
 from mib.template_loader import unindent
 
 SOURCES = settings.STATICFILES_DIRS[0]
@@ -39,6 +42,37 @@ def test_a_file_is_minified_compressed_and_cached(client, name, kind):
     assert "max-age=31536000" in plain["Cache-Control"]
     assert 0 < len(plain.content) < 0.9 * (SOURCES / name).stat().st_size
     assert gzip.decompress(packed.content) == plain.content
+
+
+@pytest.mark.parametrize(
+    ("pattern", "shrink", "library", "function"),
+    [("*.js", shrink_script, "rjsmin", "jsmin"), ("*.css", shrink_style, "rcssmin", "cssmin")],
+)
+def test_a_real_minifier_sees_no_change_in_any_shrunk_file(pattern, shrink, library, function):
+    minify = getattr(import_module(library) if sys.platform == "linux" else pytest.skip(library), function)
+    sources = {path: path.read_text("utf-8") for path in sorted(SOURCES.rglob(pattern))}
+    assert sources
+    for name, source in sources.items():
+        assert minify(shrink(source)) == minify(source), name
+
+
+@pytest.mark.parametrize(
+    ("source", "shrunk"),
+    [
+        ("/**\n * Why.\n */\nif (a) {\n  // So.\n  b(1, 2);\n}\n", "if(a){b(1,2);}"),
+        ("a = \"b, c\" + ' = ';\nd = `${e} ; f`;", "a=\"b, c\" + ' = ';d = `${e} ; f`;"),
+        ("a = b.match(/; (c) /);\nd = 1;", "a = b.match(/; (c) /);\nd=1;"),
+        ("a(); // So,\nb();", "a(); // So,\nb();"),
+        ("a = b - -c;", "a=b - -c;"),
+    ],
+)
+def test_a_script_loses_only_what_means_nothing(source, shrunk):
+    assert shrink_script(source) == shrunk
+
+
+def test_a_style_keeps_its_strings_and_the_spaces_that_count():
+    source = '/* Why. */\n.a :hover,\n.b {\n  content: "c: d, /* e */";\n  top: calc(1px + 2px);\n}\n'
+    assert shrink_style(source) == '.a :hover,.b{content:"c: d, /* e */";top:calc(1px + 2px)}'
 
 
 def test_a_relative_import_stays_within_its_release(client):

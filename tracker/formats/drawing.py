@@ -1,10 +1,10 @@
 """What every picture drawn with Pillow shares: the font, the palette and fitting text to a width."""
 
-from functools import cache
-from importlib.resources import files
+from functools import lru_cache
 from io import BytesIO
 from typing import Literal
 
+from fontpkg.pil import truetype  # type: ignore[import-untyped]
 from PIL import Image, ImageDraw, ImageFont
 
 Weight = Literal["Regular", "Medium", "Bold", "Black"]
@@ -24,10 +24,12 @@ ELLIPSIS = "…"
 SMALLEST_SCALE = 0.6
 
 
-@cache
+# Under a path with accents, Pillow on Windows keeps a copy of the file for each.
+@lru_cache(maxsize=16)
 def font(size: int, weight: Weight = "Regular") -> ImageFont.FreeTypeFont:
-    """Roboto, which covers Latin with its accents, Greek and Cyrillic."""
-    return ImageFont.truetype(str(files("font_roboto") / "files" / f"Roboto-{weight}.ttf"), size)
+    """Noto Sans, which covers Latin with its accents, Greek and Cyrillic."""
+    face: ImageFont.FreeTypeFont = truetype("Noto Sans", size, weight)
+    return face
 
 
 def fit(text: str, width: float, size: int, weight: Weight = "Regular") -> tuple[str, ImageFont.FreeTypeFont]:
