@@ -6,7 +6,9 @@ import os
 import socket
 import sys
 import threading
+import webbrowser
 from collections.abc import Iterator
+from pathlib import Path
 
 import segno
 import uvicorn
@@ -15,12 +17,21 @@ from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
 from mib.lanes import THREADS
-from mib.site import DEFAULT_PORT, add_data_dir_argument, explaining_failures, open_site, remember_address
+from mib.site import (
+    DEFAULT_PORT,
+    add_data_dir_argument,
+    explaining_failures,
+    open_site,
+    remember_address,
+    set_up_django,
+    site_url,
+)
 from tracker.rules.text import Refusal, _
 from tracker.web import network
 
 MAX_WORKERS = 64
 OPEN_FILES = 8192
+PORTS_TO_TRY = 10
 # Longer than Caddy's 120. If the server hangs up first, a request that crosses the hang-up gets a 502.
 KEEP_ALIVE_SECONDS = 150
 WHITE_ON_BLACK = "\033[97;40m{}\033[0m"
@@ -30,23 +41,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="0.0.0.0", metavar="H", help="address to listen on (default: all)")
     parser.add_argument("--port", type=int, default=DEFAULT_PORT, metavar="P", help="default: %(default)s")
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes (default: 1)")
+    parser.add_argument(
+        "--open", action="store_true", help="show the QR code in the browser, and use any free port"
+    )
     add_data_dir_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if not 1 <= args.workers <= MAX_WORKERS:
         raise Refusal("bad-workers", _("--workers takes a number from 1 to %(most)s.", most=MAX_WORKERS))
-    with _listen(args.host, args.port) as listener:
+    with contextlib.ExitStack() as running, contextlib.ExitStack() as starting:
+        if args.open and _is_running_already(args.data_dir, starting):
+            starting.close()
+            print(f"M.I.B. Tracker is already running. Opening {_host_page()}", flush=True)
+            webbrowser.open(_host_page())
+            return 0
+        listener = running.enter_context((_listen_from if args.open else _listen)(args.host, args.port))
         host, port = listener.getsockname()[:2]
         os.environ[network.LISTENING_ON] = host
         open_site(args.data_dir)
         workers = _workers_with_room(args.workers)
-        with _looking_after_the_data():
-            _print_welcome(host, port)
-            connections.close_all()
-            _allow_many_streams()
-            _serve(listener, workers)
+        running.enter_context(_looking_after_the_data())
+        _print_welcome(host, port, opening=args.open)
+        starting.close()
+        if args.open:
+            # Its request waits at the open socket. Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[_host_page()], daemon=True).start()
+        connections.close_all()
+        _allow_many_streams()
+        _serve(listener, workers)
     return 0
+
+
+def _is_running_already(data_dir: Path | None, starting: contextlib.ExitStack) -> bool:
+    """Asks the data folder and not the port, where another program may answer."""
+    set_up_django(data_dir)
+    from tracker.hosting.database import locks
+
+    with explaining_failures():
+        starting.enter_context(locks.starting())
+        return locks.is_serving()
+
+
+def _host_page() -> str:
+    from tracker.hosting.host_page import secret_path
+
+    return site_url() + secret_path()
 
 
 def _workers_with_room(wanted: int) -> int:
@@ -77,12 +117,26 @@ def _looking_after_the_data() -> Iterator[None]:
             stop.set()
 
 
+def _listen_from(host: str, port: int) -> socket.socket:
+    """The next ports come before any other, so that links stay the same from one evening to the next."""
+    for each in range(port, port + PORTS_TO_TRY):
+        try:
+            return _listen(host, each)
+        except Refusal as refusal:
+            if refusal.code != "cannot-listen":
+                raise
+    return _listen(host, 0)
+
+
 def _listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise Refusal("bad-port", _("--port takes a number from 1 to 65535, or 0 for any free port."))
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         both = host == "::" and socket.has_dualstack_ipv6()
+        if network.is_everywhere(host):
+            # Windows and macOS would share the port, and give the printed links to whoever has it here.
+            socket.create_server(("127.0.0.1", port)).close()
         listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
@@ -101,9 +155,12 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _print_welcome(host: str, port: int) -> None:
+def _print_welcome(host: str, port: int, *, opening: bool) -> None:
     from tracker.leagues.services.accounts import first_account_path
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows writes a log file in its code page, which may lack a letter of the folder's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     everywhere = network.is_everywhere(host)
     here = network.http_url("127.0.0.1" if everywhere else host, port)
     lan = [network.http_url(address, port) for address in network.reachable_addresses()]
@@ -121,8 +178,10 @@ def _print_welcome(host: str, port: int) -> None:
         # Listening everywhere, this may be a server whose owner is at another machine.
         for url in dict.fromkeys([settings.MIB_URL or here, *for_phones[:1]]):
             print(f"To run a league, make the first account at {url}{path}")
+    if opening or len(for_phones) > 1:
+        print(f"To see the code in a browser, or pick another address, open {_host_page()}")
     print(f"Data is kept in {settings.DATA_DIR}")
-    print("Press Ctrl+C to stop.", flush=True)
+    print("Keep this window open. Press Ctrl+C to stop.", flush=True)
 
 
 def _print_qr(url: str) -> None:

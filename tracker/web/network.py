@@ -1,5 +1,6 @@
 """Addresses: where phones can find this machine, and who is calling."""
 
+import contextlib
 import ipaddress
 import os
 import re
@@ -14,6 +15,8 @@ VIRTUAL_ADAPTER = re.compile(
     r"docker|br-|bridge|veth|virbr|vbox|virtual|vmnet|vmware|hyper-v|tun|\btap|vpn|^wg|tailscale|zerotier",
     re.IGNORECASE,
 )
+# In the data folder, so that every worker sees it: the chosen address, then the others of that time.
+CHOICE_FILE = ".chosen-address"
 HOME_ROUTERS = ipaddress.IPv4Network("192.168.0.0/16")
 
 
@@ -40,11 +43,34 @@ def http_url(host: str, port: int | str) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def listening_on() -> str:
+    return os.environ.get(LISTENING_ON, "127.0.0.1")
+
+
 def reachable_addresses() -> list[str]:
-    """Where other devices can reach this server, the likeliest first. Empty if they cannot."""
-    listening_on = os.environ.get(LISTENING_ON, "127.0.0.1")
-    if not is_everywhere(listening_on):
-        return [] if is_this_machine(listening_on) else [listening_on]
+    """Where other devices can reach this server: the host's choice first, or else the likeliest."""
+    addresses = list(adapters_by_address())
+    with contextlib.suppress(OSError, UnicodeError):
+        chosen = (settings.DATA_DIR / CHOICE_FILE).read_text("ascii").split()
+        # On another network, the choice says nothing.
+        if sorted(chosen) == sorted(addresses):
+            return chosen
+    return addresses
+
+
+def choose(address: str) -> bool:
+    """Put it in every link and code from now on, if this machine has it."""
+    addresses = list(adapters_by_address())
+    if address in addresses:
+        addresses.sort(key=lambda each: each != address)
+        (settings.DATA_DIR / CHOICE_FILE).write_text(" ".join(addresses), "ascii")
+    return address in addresses
+
+
+def adapters_by_address() -> dict[str, str]:
+    """The addresses that other devices can reach, the likeliest first, each with its adapter's name."""
+    if not is_everywhere(host := listening_on()):
+        return {} if is_this_machine(host) else {host: ""}
     ranked = []
     for adapter in ifaddr.get_adapters():
         virtual = bool(VIRTUAL_ADAPTER.search(adapter.nice_name))
@@ -54,8 +80,8 @@ def reachable_addresses() -> list[str]:
             own_network = int(address) == int(address.network.network_address) + 1
             doubts = (virtual, own_network, not address.ip.is_private, address not in HOME_ROUTERS)
             if not (address.ip.is_loopback or address.ip.is_link_local):
-                ranked.append((doubts, address.ip))
-    return [str(address) for _doubts, address in sorted(ranked)]
+                ranked.append((doubts, address.ip, adapter.nice_name))
+    return {str(address): name for _doubts, address, name in sorted(ranked)}
 
 
 def caller(peer: str, forwarded_for: str) -> str:

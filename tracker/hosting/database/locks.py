@@ -46,6 +46,20 @@ def serving() -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def starting() -> Iterator[None]:
+    """Of two servers that start together, the second sees the first as running."""
+    with _lock_file("starting", UPGRADE_WAIT_SECONDS) as lock:
+        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+        yield
+
+
+def is_serving() -> bool:
+    with contextlib.suppress(Refusal), no_server():
+        return False
+    return True
+
+
+@contextlib.contextmanager
 def no_server() -> Iterator[None]:
     with _lock_file("serving", 0) as lock:
         try:

@@ -1,0 +1,71 @@
+"""/host/: for whoever started the server, the code for phones and the link that makes the first account.
+
+It takes a secret, because a proxy on the same machine makes every caller look local.
+"""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from tracker.leagues.services.accounts import first_account_path
+from tracker.web import network
+from tracker.web.forms import TextField, read
+from tracker.web.links import qr_svg
+from tracker.web.pages import page
+
+COOKIE = "host"
+
+
+def _token() -> str:
+    return salted_hmac("host-page", "", algorithm="sha256").hexdigest()[:32]
+
+
+def secret_path() -> str:
+    return reverse("host-link", args=[_token()])
+
+
+@never_cache
+@require_safe
+def follow_link(request: HttpRequest, token: str) -> HttpResponse:
+    """The secret moves to a cookie, since the whole club will point cameras at this screen."""
+    if not constant_time_compare(token, _token()):
+        raise Http404
+    response = redirect("host")
+    response.set_cookie(
+        COOKIE, token, path=reverse("host"), secure=request.is_secure(), httponly=True, samesite="Lax"
+    )
+    return response
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def host(request: HttpRequest) -> HttpResponse:
+    if not constant_time_compare(request.COOKIES.get(COOKIE, ""), _token()):
+        raise PermissionDenied(
+            gettext(
+                "This page is for whoever started the site. If you did, double-click the start file again, "
+                "or open the link in the terminal window."
+            )
+        )
+    if request.method == "POST":
+        if not network.choose(read(request.POST, address=TextField())["address"]):
+            messages.warning(request, gettext("This computer no longer has that address. Pick another."))
+        return redirect("host")
+    addresses = [] if settings.MIB_URL else network.reachable_addresses()
+    url = network.http_url(addresses[0], request.get_port()) if addresses else settings.MIB_URL
+    context = {
+        "url": url,
+        "qr": url and qr_svg(f"{url}/", gettext("Open the site")),
+        "chosen": addresses[0] if addresses else None,
+        "adapters": network.adapters_by_address() if addresses else {},
+        "listens_everywhere": network.is_everywhere(network.listening_on()),
+        "first_account": first_account_path(),
+    }
+    return page(request, "hosting/host.html", context)
