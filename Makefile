@@ -3,23 +3,28 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 JOBS ?= 2
+RUN = VENV="$(VENV)" JOBS=$(JOBS) $(PYTHON) run.py
 PYTEST = $(BIN)/pytest --numprocesses $(JOBS) --dist worksteal
 # Starts a PostgreSQL server of its own, unless TEST_DATABASE_URL names one.
 ON_POSTGRES = $(BIN)/python -m tests.support.postgres
 
-.PHONY: run test test-browser test-postgres soak format lint bench lock
+.PHONY: run test test-browser test-postgres test-windows soak format lint bench lock
 
-run: $(VENV)/installed
-	$(BIN)/mib serve $(ARGS)
+run:
+	$(RUN) serve $(ARGS)
 
-test: $(VENV)/installed-dev
-	$(PYTEST) -m "not (browser or postgres or packaging)" $(ARGS)
+test:
+	$(RUN) test $(ARGS)
 
 test-browser: $(VENV)/installed-dev
 	$(PYTEST) -m browser $(ARGS)
 
 test-postgres: $(VENV)/installed-dev
 	$(ON_POSTGRES) $(PYTEST) -m "(database or postgres) and not browser" $(ARGS)
+
+# Windows Python under Wine. Needs Debian's wine, wine64 and binutils, and micromamba to fetch that Python.
+test-windows: $(VENV)/installed-dev
+	$(BIN)/pytest -m wine $(ARGS)
 
 # The kill, stress, fuzz and property tests at full size. Run it after a change to how anything is stored.
 # It also repeats the browser tests on PostgreSQL, where pages look the same and so need no second audit.
@@ -54,13 +59,10 @@ lock:
 	$(COMPILE) --output-file requirements.txt
 	$(COMPILE) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
 
-$(VENV)/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one, as in: make run PYTHON=python3.12")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --requirement requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
-	touch $@
+# run.py knows whether there is anything to do.
+.PHONY: $(VENV)/installed $(VENV)/installed-dev
+$(VENV)/installed:
+	@$(RUN) set-up
 
-$(VENV)/installed-dev: $(VENV)/installed requirements-dev.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
-	touch $@
+$(VENV)/installed-dev:
+	@$(RUN) set-up --dev

@@ -12,6 +12,7 @@ import pytest
 from tests.hosting import sample_site
 from tests.hosting.ledger import STORED, Table, new_games
 from tests.support import postgres
+from tests.support.needs import needs_unix
 from tests.support.site import Site
 
 ROWS = """
@@ -178,6 +179,7 @@ main(["backup", {path!r}])
 """
 
 
+@needs_unix
 def test_a_killed_backup_leaves_nothing_beside_its_target(tmp_path, site):
     stick = tmp_path / "stick"
     stick.mkdir()

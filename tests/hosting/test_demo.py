@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+from tests.support.needs import needs_unix
 from tests.support.site import ROOT, clean_environment
 
 
@@ -15,6 +16,7 @@ def test_the_demo_prints_working_links_with_a_game_in_round_two_first(site):
     assert "Standings" in pages[-1].text
 
 
+@needs_unix
 def test_a_reader_that_stops_early_gets_no_traceback(tmp_path):
     reading, writing = os.pipe()
     os.close(reading)

@@ -4,7 +4,6 @@ import asyncio
 from random import Random
 
 import psutil
-import psycopg
 import pytest
 
 from tests.hosting import sample_site
@@ -106,7 +105,7 @@ def test_a_full_disk_under_postgres_gives_a_clear_error_and_then_takes_the_tap(t
     with (
         postgres.scratch_database(postgres_server) as url,
         Site(tmp_path / "site", url) as site,
-        psycopg.connect(url, autocommit=True) as database,
+        postgres.connect(url, autocommit=True) as database,
     ):
         assert_tap_waits_and_then_counts(
             site,

@@ -2,20 +2,27 @@
 
 import json
 import os
+import platform
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
+import zipfile
 
+import httpx
 import pytest
 import yaml
+from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from uv import find_uv_bin
 
+from tests.hosting import checkout
 from tests.support.needs import program
-from tests.support.site import ROOT, Site, clean_environment
+from tests.support.site import ROOT, Site, clean_environment, wait_until
 
 
 def locked(file):
@@ -69,11 +76,92 @@ def assert_serves_whole_pages(site):
 
 
 @pytest.mark.packaging
-def test_a_wheel_serves_from_another_folder(tmp_path, fresh, monkeypatch):
-    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path / "dist", ROOT], check=True)
-    fresh("pip", "install", "--quiet", *tmp_path.glob("dist/*.whl"))
-    with installed_site(tmp_path, monkeypatch) as site:
+def test_one_command_of_uv_serves_a_wheel_from_another_folder(tmp_path, monkeypatch):
+    subprocess.run([sys.executable, "-m", "build", "-n", "--outdir", tmp_path / "dist", ROOT], check=True)
+    site = installed_site(tmp_path, monkeypatch)
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    site.program = [find_uv_bin(), "tool", "run", "--python", sys.executable, "--from", wheel, "mib"]
+    with site:
         assert_serves_whole_pages(site)
+
+
+def resolved(file, system, python):
+    """The names that would be installed there. It fails if one has no wheel."""
+    command = [find_uv_bin(), "pip", "compile", ROOT / file, "--only-binary", ":all:", "--no-header"]
+    command += ["--python", sys.executable, "--python-platform", system, "--python-version", python]
+    env = clean_environment(MACOSX_DEPLOYMENT_TARGET="11.0")
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return set(re.findall(r"^(\S+)==", done.stdout, re.MULTILINE))
+
+
+@pytest.mark.packaging
+@pytest.mark.parametrize("system", ["pc-windows-msvc", "apple-darwin", "manylinux_2_28"])
+@pytest.mark.parametrize("processor", ["x86_64", "aarch64"])
+def test_every_host_installs_from_wheels_alone(processor, system):
+    host = f"{processor}-{system}"
+    for file, python in [
+        ("pyproject.toml", "3.11"),
+        ("requirements.txt", "3.11"),
+        ("requirements.txt", "3.15"),
+    ]:
+        assert ("psycopg-binary" in resolved(file, host, python)) is (host != "aarch64-pc-windows-msvc")
+
+
+@pytest.mark.parametrize(
+    ("python", "machine", "gets_it"),
+    [("win-amd64", "ARM64", True), ("win-arm64", "ARM64", False), ("win-amd64", "AMD64", False)],
+)
+def test_only_an_emulated_python_gets_the_driver_from_the_build(
+    tmp_path, monkeypatch, python, machine, gets_it
+):
+    """Any other build must make a wheel that installs everywhere."""
+    monkeypatch.setattr(sysconfig, "get_platform", lambda: python)
+    monkeypatch.setattr(platform, "machine", lambda: machine)
+    with zipfile.ZipFile(
+        next(WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"]))
+    ) as wheel:
+        (name,) = (name for name in wheel.namelist() if name.endswith("/METADATA"))
+        assert (b"Requires-Dist: psycopg[binary]>=3.2\n" in wheel.read(name)) is gets_it
+
+
+@pytest.mark.packaging
+def test_a_download_keeps_what_a_double_click_needs():
+    with checkout.zip_download() as download:
+        assert download.getinfo("start-mac.command").external_attr >> 16 & 0o100
+        assert b"\r" not in download.read("start-mac.command")
+        windows = download.read("start-windows.cmd")
+    assert windows.isascii()
+    assert windows.count(b"\n") == windows.count(b"\r\n") > 0
+
+
+@pytest.mark.packaging
+def test_two_double_clicks_on_a_download_set_up_once_and_open_the_site(tmp_path, stand_in_browser):
+    folder, log = checkout.unpacked(tmp_path), tmp_path / "log"
+    env = clean_environment(VENV="", **stand_in_browser.env)
+    command = [folder / "start-mac.command", "--host", "127.0.0.1", "--port", "0"]
+    with log.open("ab") as file:
+        clicks = [
+            subprocess.Popen(command, cwd=tmp_path, env=env, stdout=file, stderr=file) for _ in range(2)
+        ]
+    try:
+        wait_until(
+            lambda: None not in {click.poll() for click in clicks} or stand_in_browser.opened()[1:],
+            "both",
+            600,
+        )
+        assert log.read_text().count("Setting up") == 1, log.read_text()
+        (address,) = set(stand_in_browser.opened())
+        assert "first account" in httpx.get(address, follow_redirects=True, trust_env=False, timeout=60).text
+    finally:
+        for click in clicks:
+            click.terminate()
+            click.wait()
+    assert (folder / "data/mib.sqlite3").exists()
+    usage = subprocess.check_output(
+        [program("make"), "-s", "run", "ARGS=--help"], cwd=folder, env=env, text=True
+    )
+    assert usage.startswith("usage: mib serve")
 
 
 @pytest.mark.packaging

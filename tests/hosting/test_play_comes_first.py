@@ -7,11 +7,11 @@ import shutil
 import sqlite3
 import sys
 
-import psycopg
 import pytest
 
 from mib.lanes import THREADS, Lane, lane_of
 from tests.hosting.ledger import Table, assert_stored_once, new_games
+from tests.support import postgres
 from tests.support.phones import Phone
 from tests.support.site import Site
 
@@ -22,7 +22,7 @@ LEAGUE = "from tracker.leagues.services.seasons import create_league; create_lea
 @contextlib.contextmanager
 def holding_the_write_lock(site):
     if url := site.env["DATABASE_URL"]:
-        with psycopg.connect(url) as connection:
+        with postgres.connect(url) as connection:
             connection.execute("LOCK TABLE tracker_game, tracker_submission IN EXCLUSIVE MODE")
             yield
     else:

@@ -5,11 +5,11 @@ import sys
 from urllib.parse import urlsplit
 
 import psutil
-import psycopg
 import pytest
 from django import db
 
 from tests.support import postgres
+from tests.support.needs import needs_unix
 from tests.support.site import ROOT, Site, wait_until
 from tracker.hosting.database.capacity import workers_that_fit
 
@@ -97,6 +97,7 @@ def test_the_deployment_check_is_clean_behind_https(unstarted):
     assert done.stdout.strip() == "System check identified no issues (0 silenced).", done.stderr
 
 
+@needs_unix
 def test_workers_do_not_outlive_a_killed_parent(tmp_path, database_url):
     with Site(tmp_path / "site", database_url, workers=2) as site:
         workers = psutil.Process(site.process.pid).children()
@@ -115,7 +116,7 @@ def test_workers_do_not_outlive_a_killed_parent(tmp_path, database_url):
 
 def test_no_more_workers_start_than_postgres_has_connections_for(tmp_path, postgres_server):
     with postgres.scratch_database(postgres_server) as url:
-        with psycopg.connect(url, autocommit=True) as database:
+        with postgres.connect(url, autocommit=True) as database:
             database.execute(f"ALTER DATABASE {urlsplit(url).path[1:]} CONNECTION LIMIT 25")
         with Site(tmp_path / "site", url, workers=3) as site:
             children = psutil.Process(site.process.pid).children()

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support.needs import needs_unix
 from tests.support.site import Site, wait_until
 from tracker.web import live
 
@@ -45,6 +46,7 @@ def test_a_stream_follows_a_game_until_its_link_is_replaced(site):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@needs_unix
 def test_stopping_the_server_ends_open_streams_cleanly(tmp_path, database_url, workers):
     with Site(tmp_path / "site", database_url, workers=workers) as site, site.client() as client:
         site.python(NEW_GAME)

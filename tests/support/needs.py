@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+needs_unix = pytest.mark.skipif(os.name == "nt", reason="needs Unix's signals, pipes or processes")
+
 
 def missing(how_to_get_it):
     """Skip for want of a program. CI installs them all, so there a skip would hide a fault."""

@@ -10,11 +10,16 @@ import tempfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import psycopg
-
 from tests.support.site import free_port
 
 HOW_TO_GET_IT = "No PostgreSQL server programs. Run `apt install postgresql`, or put initdb on the PATH."
+
+
+def connect(url, **options):
+    # Windows on ARM has no driver, and must still run the other tests.
+    import psycopg
+
+    return psycopg.connect(url, **options)
 
 
 def find_programs():
@@ -77,12 +82,12 @@ def scratch_database(server_url, copy_of=""):
         yield ""
         return
     name = f"mib_scratch_{secrets.token_hex(6)}"
-    with psycopg.connect(server_url, autocommit=True) as admin:
+    with connect(server_url, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name} TEMPLATE {urlsplit(copy_of).path[1:] or 'template1'}")
     try:
         yield urlsplit(server_url)._replace(path=name).geturl()
     finally:
-        with psycopg.connect(server_url, autocommit=True) as admin:
+        with connect(server_url, autocommit=True) as admin:
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 

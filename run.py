@@ -1,0 +1,152 @@
+#!/usr/bin/env python3
+"""Sets up what it needs in .venv, or in the folder that VENV names, and then:
+
+python run.py                    serves the site; options are those of `mib serve`
+python run.py backup club.zip    runs any other `mib` command
+python run.py test               runs the tests; options are pytest's
+python run.py set-up [--dev]     does nothing more
+"""
+
+# An old Python must get far enough to say that it is too old.
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+LEAST_PYTHON = (3, 11)
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / (os.environ.get("VENV") or ".venv")
+WINDOWS = os.name == "nt"
+PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
+LOCK = VENV / "setting-up.lock"
+PLACE = VENV / "made-at"
+# Files in VENV, each of which says that a list has been installed.
+STAMPS = {"installed": "requirements.txt", "installed-dev": "requirements-dev.txt"}
+QUICK_TESTS = "not (browser or postgres or packaging or wine)"
+
+
+def main(words: list[str]) -> int:
+    if not words or (words[0].startswith("-") and words[0] != "--version"):
+        words = ["serve", *words]
+    command, *options = words
+    set_up(dev=command == "test" or words == ["set-up", "--dev"])
+    if command == "set-up":
+        return 0
+    if command == "test":
+        os.chdir(ROOT)
+        # The tests' files are UTF-8, which Windows does not assume.
+        os.environ["PYTHONUTF8"] = "1"
+        jobs = ["--numprocesses", os.environ.get("JOBS") or "2", "--dist", "worksteal"]
+        return become("-m", "pytest", *jobs, "-m", QUICK_TESTS, *options)
+    return become("-P", "-m", "mib", *words)
+
+
+def become(*arguments: str) -> int:
+    if not WINDOWS:
+        os.execv(PYTHON, [str(PYTHON), *arguments])
+    # Ctrl+C reaches the child too, which needs time to stop.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call([str(PYTHON), *arguments])
+
+
+def set_up(*, dev: bool) -> None:
+    stamps = list(STAMPS) if dev else ["installed"]
+    if is_sound() and not any(map(is_stale, stamps)):
+        return
+    with one_at_a_time():
+        if not (is_sound() and works("-c", "import pip")):
+            make_environment()
+        if any(map(is_stale, stamps)):
+            print("Setting up. This needs the internet and takes a minute or two, once.", flush=True)
+            install(*(f"--requirement={STAMPS[stamp]}" for stamp in stamps), "--editable=.")
+            spell_path_in_ascii()
+            for stamp in stamps:
+                (VENV / stamp).write_text(fingerprint(stamp))
+
+
+@contextlib.contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """A second double-click waits for the first. SQLite has a lock on every system, which a crash frees."""
+    VENV.mkdir(parents=True, exist_ok=True)
+    with contextlib.closing(sqlite3.connect(str(LOCK), timeout=1, isolation_level=None)) as lock:
+        waiting = False
+        while True:
+            try:
+                lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+                break
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error):
+                    raise
+                if not waiting:
+                    print("Waiting for the set-up in another window.", flush=True)
+                waiting = True
+        yield
+
+
+def is_sound() -> bool:
+    """Not once its Python is gone, or it has moved: its programs name the place where it was made."""
+    moved = PLACE.exists() and PLACE.read_bytes() != os.fsencode(VENV.resolve())
+    return not moved and works("-c", f"import sys; sys.exit(sys.version_info < {LEAST_PYTHON})")
+
+
+def works(*arguments: str) -> bool:
+    try:
+        return subprocess.run([str(PYTHON), *arguments], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def make_environment() -> None:
+    if sys.version_info < LEAST_PYTHON:
+        sys.exit(
+            "Python 3.11 or later is needed. Get it from https://www.python.org/downloads/, "
+            "or name one, as in: make run PYTHON=python3.12"
+        )
+    if (VENV / "pyvenv.cfg").exists() and not is_sound():
+        for name in ("bin", "Scripts", "lib", "Lib"):
+            shutil.rmtree(VENV / name, ignore_errors=True)
+    for stamp in STAMPS:
+        (VENV / stamp).unlink(missing_ok=True)
+    if subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
+        sys.exit(f"Could not make a virtual environment in {VENV}.")
+    PLACE.write_bytes(os.fsencode(VENV.resolve()))
+
+
+def install(*what: str) -> None:
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, *what], cwd=ROOT):
+        sys.exit("The set-up did not finish. Check the internet connection, then try again.")
+
+
+def spell_path_in_ascii() -> None:
+    """The install names this folder in UTF-8, which some Pythons read in the system's code page."""
+    if not str(ROOT).isascii():
+        for pointer in VENV.glob("**/site-packages/*mib_tracker.pth"):
+            pointer.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n")
+
+
+def fingerprint(stamp: str) -> str:
+    """With this folder's name, because the install points at it."""
+    wanted = (ROOT / STAMPS[stamp]).read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    return hashlib.sha256(wanted + os.fsencode(ROOT)).hexdigest()
+
+
+def is_stale(stamp: str) -> bool:
+    return not (VENV / stamp).exists() or (VENV / stamp).read_text() != fingerprint(stamp)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except (OSError, sqlite3.Error) as error:
+        sys.exit(f"Cannot set up in {VENV} ({error}). Move this folder to a place where you may save files.")
+    except KeyboardInterrupt:
+        sys.exit(130)
