@@ -12,8 +12,8 @@ from pathlib import Path
 
 import django_htmx
 import pytest
-from rjsmin import jsmin
 
+from mib.shrinking import shrink_script
 from tests.support.needs import missing
 from tests.support.site import ROOT
 
@@ -151,7 +151,7 @@ def in_styles(source):
 
 
 def in_script(source):
-    source = jsmin(source)
+    source = shrink_script(source)
     yield from re.findall(r'(?<!\.)\.[A-Za-z]\w*|"[a-z]+"', source)
     yield from re.findall(r"\b[A-Z]\w*\.\w+", source)
     yield from (f"{name} global" for name in re.findall(r"(?<![.\w])\w+(?=[.(])", source))
