@@ -46,7 +46,7 @@ class Confined:
     def __enter__(self) -> "Confined":
         flags = 0
         if sys.platform == "win32":
-            flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+            flags = subprocess.CREATE_NO_WINDOW
         try:
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__, self._module, str(len(self._content))],
@@ -104,6 +104,8 @@ class Confined:
         try:
             process = psutil.Process(self._receive())
             self._spent = sum(process.cpu_times()[:2])
+            if sys.platform == "win32":
+                process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
             if sys.platform == "linux":
                 # The system's own cap holds even if the watcher is kept waiting.
                 with suppress(psutil.AccessDenied, ValueError):
