@@ -1,6 +1,7 @@
 """The `mib` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -33,6 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = import_module(f"mib.commands.{name.replace('-', '_')}")
             command.add_arguments(subparser)
     args = parser.parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows writes to a file or pipe in its code page, which may lack a letter of a name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = int(command.run(args))
         sys.stdout.flush()

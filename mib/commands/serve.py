@@ -158,9 +158,6 @@ def _listen(host: str, port: int) -> socket.socket:
 def _print_welcome(host: str, port: int, *, opening: bool) -> None:
     from tracker.leagues.services.accounts import first_account_path
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Windows writes a log file in its code page, which may lack a letter of the folder's name.
-        sys.stdout.reconfigure(errors="backslashreplace")
     everywhere = network.is_everywhere(host)
     here = network.http_url("127.0.0.1" if everywhere else host, port)
     lan = [network.http_url(address, port) for address in network.reachable_addresses()]

@@ -28,3 +28,8 @@ def test_a_closed_listener_is_not_tried_again():
     listener.close()
     with pytest.raises(ConnectionAbortedError):
         asyncio.run(accept_patiently(accepting(ConnectionAbortedError(), "a phone"), listener))
+
+
+def test_a_letter_that_the_code_page_lacks_stops_no_command(site, tmp_path):
+    site.env["PYTHONIOENCODING"] = "cp1252"
+    assert r"\u0141.zip" in site.run("backup", tmp_path / "Ł.zip")
