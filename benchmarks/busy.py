@@ -159,5 +159,6 @@ async def measure(site):
         "Results entered": str(organiser.results),
         "Updates lost": str(lost),
         "Standings page, gzipped": f"{len(page.body) / 1000:.1f} kB",
-        "Largest process": f"{memory.largest:.0f} MB",
+        "Memory of the worker": f"{memory.total:.0f} MB",
+        "Memory of a large job's process": f"{memory.job:.0f} MB",
     }

@@ -95,14 +95,17 @@ class Table:
 
 
 class Memory:
-    """The greatest resident size so far, in MB: of the server's processes together, and of any one."""
+    """The greatest resident size so far, in MB: of the server's processes, and of any that does one job."""
 
     def __init__(self, site):
-        self._server, self.total, self.largest = psutil.Process(site.process.pid), 0, 0
+        self._server, self.total, self.job = psutil.Process(site.process.pid), 0, 0
+        self._own = [self._server, *self._server.children()]
 
     def look(self):
-        sizes = [process.memory_info().rss / 1e6 for process in [self._server, *self._server.children()]]
-        self.total, self.largest = max(self.total, sum(sizes)), max(self.largest, *sizes)
+        self.total = max(self.total, sum(process.memory_info().rss for process in self._own) / 1e6)
+        for process in self._server.children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                self.job = max(self.job, 0 if process in self._own else process.memory_info().rss / 1e6)
         return self
 
 

@@ -1,25 +1,39 @@
 """What `mib serve` runs: the live stream on the event loop, and synchronous Django in a few threads."""
 
 import asyncio
+import gc
 import multiprocessing
 import signal
+import sys
 import threading
+from importlib import import_module
 from types import FrameType
 from typing import Any, cast
+from wsgiref.types import WSGIApplication
 
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from mib import wsgi
-from mib.lanes import THREADS, lane_of
+from mib.apart import with_large_jobs_apart
+from mib.lanes import THREADS, Lane, lane_of
 from tracker.web import live
 from tracker.web.live import Receive, Scope, Send
 
 BODY_TIMEOUT_SECONDS = 120
+# A tap lets go of the interpreter some 30 times, and beside a busy thread waits this long to get it back.
+SWITCH_SECONDS = 0.0003
+
+
+def _application_in(lane: Lane) -> WSGIApplication:
+    return (
+        with_large_jobs_apart(wsgi.application) if lane in (Lane.CLUB_FORMS, Lane.FILES) else wsgi.application
+    )
+
 
 # With no limit to the queue of what is still to be sent, a slow download holds no thread.
-django: dict[object, Any] = {
-    lane: WSGIMiddleware(cast(Any, wsgi.application), workers=threads, send_queue_size=0)
+django: dict[Lane, Any] = {
+    lane: WSGIMiddleware(cast(Any, _application_in(lane)), workers=threads, send_queue_size=0)
     for lane, threads in THREADS.items()
 }
 streams = live.Streams()
@@ -69,12 +83,20 @@ async def _call_django(scope: Scope, body: bytes, length: int, send: Send) -> No
 async def _lifespan(receive: Receive, send: Send) -> None:
     await receive()
     _end_streams_on_signal()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    _load_the_site()
     tasks = [asyncio.create_task(streams.watch()), asyncio.create_task(_stop_if_orphaned())]
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for task in tasks:
         task.cancel()
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def _load_the_site() -> None:
+    """What is loaded now lives for ever, so the garbage collector need not pause to go through it."""
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
 
 
 def _end_streams_on_signal() -> None:

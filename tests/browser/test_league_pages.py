@@ -19,6 +19,13 @@ from tests.browser.organising import (
 LONG_NAMES = [letter * 60 for letter in "WMЖ"] + [
     f"Player {number} with a name that goes on" for number in range(5)
 ]
+ENTER_A_GAME = """
+from tracker.leagues.services.importing.applying import bring_in
+from tracker.models import League
+league, _new = League.objects.get_or_create(name="Spring", slug="spring")
+rows = (f"{{league.revision + 1}},1,{{name}},{{9 - place}}" for place, name in enumerate({names}))
+bring_in(league, "\\n".join(["round,table,player,objective points", *rows]).encode(), None)
+"""
 
 
 @pytest.fixture
@@ -102,3 +109,20 @@ def test_a_tap_at_a_table_never_wipes_what_the_organiser_has_typed(found, phone)
     assert_accessible(page)
     press(page, "Give a bye instead")
     expect_notice(page, "Bye: Onyx")
+
+
+def test_an_open_row_of_the_standings_follows_new_results(site, phone):
+    def play(names):
+        site.python(ENTER_A_GAME.format(names=names))
+
+    play(["Red", "Blue", "Gold"])
+    page = phone()
+    page.goto(f"{site.url}/leagues/spring/")
+    expect(page.locator(".own-games")).to_have_count(0)
+    page.locator(".standings summary", has_text="Blue").click()
+    games = page.locator(".standings details[open] tbody tr")
+    expect(games).to_have_count(1)
+    play(["Blue", "Gold", "Jade"])
+    expect(games).to_have_count(2)
+    expect(page.locator(".standings > li").first.locator("details[open] .name")).to_have_text("Blue")
+    expect(page.locator(".own-games")).to_have_count(1)

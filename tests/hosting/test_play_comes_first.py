@@ -2,18 +2,23 @@
 
 import asyncio
 import contextlib
+import re
 import secrets
 import shutil
 import sqlite3
 import sys
 
+import httpx
 import pytest
 
+from benchmarks.seasons import sheet_of
 from mib.lanes import THREADS, Lane, lane_of
 from tests.hosting.ledger import Table, assert_stored_once, new_games
 from tests.support import postgres
 from tests.support.phones import Phone
 from tests.support.site import Site
+from tracker.formats.sheets.reading import Reading
+from tracker.formats.sheets.results import read_results
 
 MORE_THAN_THERE_ARE_THREADS = sum(THREADS.values()) + 2
 LEAGUE = "from tracker.leagues.services.seasons import create_league; create_league(None, name='Spring')"
@@ -63,6 +68,39 @@ def test_a_tap_gives_up_on_a_lock_and_counts_when_sent_again(tmp_path, migrated,
             assert table.tap_now().status == 503
         assert table.tap_now().status == 200
         assert_stored_once(site, acknowledged)
+
+
+SAYING_WHAT_IS_DONE_APART = """
+from mib import apart, cli
+ask = apart._ask_a_child
+apart._ask_a_child = lambda environ: print("apart:", environ["PATH_INFO"], flush=True) or ask(environ)
+apart.LARGE_UPLOAD_BYTES, apart.LARGE_LEAGUE_GAMES = 1000, 30
+cli.main()
+"""
+
+
+def test_large_jobs_are_done_by_a_process_of_their_own(site):
+    site.stop()
+    site.program = [sys.executable, "-P", "-c", SAYING_WHAT_IS_DONE_APART]
+    session = site.python("import benchmarks.busy as busy; busy.store_league(25, 100)").strip()
+    with site, site.client(cookies={"sessionid": session, "csrftoken": "a" * 32}) as organiser:
+        assert organiser.get("/leagues/busy/export/standings.xlsx").status_code == 200
+        assert "apart:" not in site.output
+
+        form = {"text": sheet_of(100, 100, after=25).decode(), "csrfmiddlewaretoken": "a" * 32}
+        assert (
+            httpx.post(f"{site.local_url}/leagues/busy/import/", data=form, trust_env=False).status_code
+            == 403
+        )
+        preview = organiser.post("/leagues/busy/import/", data=form).text
+        form |= {"do": "import", "seen": re.search(r'name="seen" value="(\w+)"', preview)[1]}
+        assert (
+            "Imported 25 games"
+            in organiser.post("/leagues/busy/import/", data=form, follow_redirects=True).text
+        )
+        workbook = organiser.get("/leagues/busy/export/standings.xlsx").content
+    assert len(read_results(workbook, Reading()).outcomes) == 50
+    assert site.output.count("apart:") == 4
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,9 @@
 """The standings as a picture to post."""
 
-from PIL.ImageDraw import ImageDraw
+from itertools import chain
+
+from PIL import Image
+from PIL.ImageColor import getrgb
 
 from tracker.formats.drawing import (
     ACCENT,
@@ -21,6 +24,7 @@ from tracker.rules.text import _
 # Chat apps shrink anything taller until it cannot be read.
 MOST_ROWS = 100
 
+_SHADES = 19
 _WIDTH = 1080
 _MARGIN = 56
 _HEAD = 290
@@ -32,26 +36,50 @@ _GAMES, _OBJECTIVE, _SURVIVING, _POINTS = 650, 740, 870, _WIDTH - _MARGIN - 24
 
 def standings_png(standings: Standings, title: str, subtitle: str) -> bytes:
     shown = entries(standings)[:MOST_ROWS]
-    heights = [_PODIUM_ROW if entry.rank <= len(MEDAL_COLOURS) else _ROW for entry in shown]
-    image, draw = canvas(_WIDTH, _HEAD + sum(heights) + _GAP * len(shown) + _FOOT)
-    _draw_head(draw, title, subtitle)
-    top = _HEAD
-    for entry, height in zip(shown, heights, strict=True):
-        _draw_row(draw, entry, top, height)
-        top += height + _GAP
+    # In full colour the whole picture would take 37 MB, so it is drawn in strips and kept in 256 colours.
+    strips = chain([_head(title, subtitle)], map(_row, shown), [_foot(standings, len(shown))])
+    picture = Image.new("P", (_WIDTH, _HEAD + sum(_height(entry) + _GAP for entry in shown) + _FOOT))
+    picture.putpalette(_palette())
+    top = 0
+    for strip in strips:
+        picture.paste(strip.quantize(palette=picture, dither=Image.Dither.NONE), (0, top))
+        top += strip.height
+    return png_bytes(picture)
 
+
+def _palette() -> list[int]:
+    """Every shade at the edge of one colour drawn on another."""
+    pairs = [
+        *((ink, paper) for ink in (INK, MUTED, ACCENT, *MEDAL_COLOURS) for paper in (BACKGROUND, PANEL)),
+        (LINE, PANEL),
+    ]
+    return [
+        round(under + (over - under) * step / (_SHADES - 1))
+        for ink, paper in pairs
+        for step in range(_SHADES)
+        for over, under in zip(getrgb(ink), getrgb(paper), strict=True)
+    ]
+
+
+def _height(entry: Entry) -> int:
+    return _PODIUM_ROW if entry.rank <= len(MEDAL_COLOURS) else _ROW
+
+
+def _foot(standings: Standings, shown: int) -> Image.Image:
+    image, draw = canvas(_WIDTH, _FOOT)
     notes = [_("Ties: Objective Points (OP), then survivors")]
     if standings.best:
         several = _("Best %(count)d games count", count=standings.best)
         notes.insert(0, several if standings.best > 1 else _("Best game counts"))
-    if len(standings.rows) > len(shown):
-        notes.insert(0, _("Top %(shown)d of %(all)d", shown=len(shown), all=len(standings.rows)))
-    write(draw, (_MARGIN, top + 58), " · ".join(map(str, notes)), 22, fill=MUTED, width=760)
-    write(draw, (_WIDTH - _MARGIN, top + 58), "M.I.B. Tracker", 24, weight="Bold", fill=ACCENT, anchor="rm")
-    return png_bytes(image)
+    if len(standings.rows) > shown:
+        notes.insert(0, _("Top %(shown)d of %(all)d", shown=shown, all=len(standings.rows)))
+    write(draw, (_MARGIN, 58), " · ".join(map(str, notes)), 22, fill=MUTED, width=760)
+    write(draw, (_WIDTH - _MARGIN, 58), "M.I.B. Tracker", 24, weight="Bold", fill=ACCENT, anchor="rm")
+    return image
 
 
-def _draw_head(draw: ImageDraw, title: str, subtitle: str) -> None:
+def _head(title: str, subtitle: str) -> Image.Image:
+    image, draw = canvas(_WIDTH, _HEAD)
     # The table from above: four Deployment Zones and five markers.
     left, top, side, zone = _WIDTH - _MARGIN - 144, 60, 144, 48
     draw.rounded_rectangle((left, top, left + side, top + side), 8, fill=PANEL)
@@ -71,12 +99,15 @@ def _draw_head(draw: ImageDraw, title: str, subtitle: str) -> None:
         write(
             draw, (right, _HEAD - 26), str(heading), 22, weight="Medium", fill=MUTED, anchor="rm", width=110
         )
+    return image
 
 
-def _draw_row(draw: ImageDraw, entry: Entry, top: int, height: int) -> None:
+def _row(entry: Entry) -> Image.Image:
+    height = _height(entry)
+    image, draw = canvas(_WIDTH, height + _GAP)
     medal = MEDAL_COLOURS[entry.rank - 1] if height == _PODIUM_ROW else None
-    middle, badge = top + height / 2, _MARGIN + 54
-    box = (_MARGIN, top, _WIDTH - _MARGIN, top + height)
+    middle, badge = height / 2, _MARGIN + 54
+    box = (_MARGIN, 0, _WIDTH - _MARGIN, height)
     draw.rounded_rectangle(box, 14, fill=PANEL, outline=medal if entry.rank == 1 else None, width=2)
     if medal:
         draw.rounded_rectangle((badge - 32, middle - 32, badge + 32, middle + 32), 14, fill=medal)
@@ -110,3 +141,4 @@ def _draw_row(draw: ImageDraw, entry: Entry, top: int, height: int) -> None:
         )
     points, size = str(entry.league_points), 52 if medal else 38
     write(draw, (_POINTS, middle), points, size, weight="Black", fill=medal or INK, anchor="rm", width=116)
+    return image

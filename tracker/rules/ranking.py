@@ -19,4 +19,6 @@ class Finish:
 
 def places(finishes: Sequence[Finish]) -> list[int]:
     """Each finish's place, in the order given. Equals share a place: 1, 2, 2, 4."""
-    return [1 + sum(other.strength > finish.strength for other in finishes) for finish in finishes]
+    strengths = [finish.strength for finish in finishes]
+    best_first = sorted(strengths, reverse=True)
+    return [1 + best_first.index(strength) for strength in strengths]

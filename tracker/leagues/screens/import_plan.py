@@ -32,6 +32,7 @@ from tracker.rules.league.season import Outcome
 # Of each kind. It keeps a page light, and its form within the number of fields that the server takes.
 MOST_SHOWN = 200
 _MOST_GAMES_A_ROUND = 30
+_MOST_GAMES = 300
 _MOST_PAST_IMPORTS = 10
 
 
@@ -93,6 +94,7 @@ class GameView:
 @dataclass(frozen=True, slots=True)
 class RoundView:
     round: SheetRound
+    most_games: int = _MOST_GAMES_A_ROUND
 
     @property
     def title(self) -> str:
@@ -122,11 +124,11 @@ class RoundView:
     def games(self) -> list[GameView]:
         """What is new comes first."""
         games = sorted(self.round.games, key=lambda game: game.step is Step.KNOWN)
-        return [GameView(game, self.title) for game in games[:_MOST_GAMES_A_ROUND]]
+        return [GameView(game, self.title) for game in games[: self.most_games]]
 
     @property
     def more(self) -> int:
-        return len(self.round.games[_MOST_GAMES_A_ROUND:])
+        return len(self.round.games[self.most_games :])
 
 
 @dataclass(frozen=True)
@@ -181,11 +183,11 @@ class PlanView:
 
     @cached_property
     def rounds(self) -> list[RoundView]:
-        return [each for each in map(RoundView, self.plan.rounds) if not each.is_known][:MOST_SHOWN]
+        return [each for each in self._rounds if not each.is_known][:MOST_SHOWN]
 
     @cached_property
     def known_rounds(self) -> list[RoundView]:
-        return [each for each in map(RoundView, self.plan.rounds) if each.is_known][:MOST_SHOWN]
+        return [each for each in self._rounds if each.is_known][:MOST_SHOWN]
 
     @property
     def is_cut_short(self) -> bool:
@@ -198,6 +200,13 @@ class PlanView:
     @property
     def summary(self) -> str:
         return _summary(self.plan)
+
+    @cached_property
+    def _rounds(self) -> list[RoundView]:
+        """Many rounds share out the games that are listed."""
+        rounds = self.plan.rounds
+        most = max(1, _MOST_GAMES // len(rounds)) if len(self.plan.games) > _MOST_GAMES else _MOST_GAMES
+        return [RoundView(each, min(most, _MOST_GAMES_A_ROUND)) for each in rounds]
 
     @cached_property
     def _asked(self) -> list[GameView]:

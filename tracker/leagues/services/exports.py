@@ -4,17 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.utils.formats import date_format
-from django.utils.translation import get_language
 
 from tracker.formats import standings_files as files
 from tracker.formats.spreadsheet import CSV_TYPE, XLSX_TYPE
 from tracker.formats.standings_picture import standings_png
 from tracker.leagues.services.editing import local_date
-from tracker.leagues.services.latest import identity, latest
 from tracker.models import League
 from tracker.rules.league.standings import Standings
 from tracker.rules.text import _
-from tracker.web.once import OncePerChange
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +55,3 @@ EXPORTS = {
         lambda standings, league: standings_png(standings, league.name, caption(standings, league)),
     ),
 }
-_written: OncePerChange[bytes] = OncePerChange(room=2 * len(EXPORTS))
-
-
-def content(league: League, name: str) -> bytes:
-    subject = (identity(league), name, get_language())
-    return _written.get(
-        subject, league.revision, lambda: EXPORTS[name].write(latest(league).standings, league)
-    )

@@ -115,7 +115,8 @@ def printable(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
 def export(request: HttpRequest, visit: LeagueVisit, name: str) -> HttpResponse:
     if (chosen := exports.EXPORTS.get(name)) is None:
         raise Http404
-    return download(exports.content(visit.league, name), f"{visit.league.name} {name}", chosen.content_type)
+    content = chosen.write(latest(visit.league).standings, visit.league)
+    return download(content, f"{visit.league.name} {name}", chosen.content_type)
 
 
 @access.public_view

@@ -1,7 +1,7 @@
 """Looking a sheet's games up among the league's, which are filed under keys and never compared in pairs."""
 
 import datetime
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import product
 
@@ -63,17 +63,18 @@ class Search:
         sought: Callable[[SheetGame], Iterable[Hashable]],
     ) -> list[tuple[SheetGame, StoredGame]]:
         left = [game for game in self._games if game.stored is None]
-        index: dict[Hashable, deque[StoredGame]] = defaultdict(deque)
-        for other in self._free if left else ():
+        # Each queue has its first game last.
+        index: dict[Hashable, list[StoredGame]] = defaultdict(list)
+        for other in reversed(self._free) if left else ():
             for key in filed(other):
                 index[key].append(other)
         found = []
         for game in left if index else ():
             for queue in filter(None, map(index.get, sought(game))):
-                while queue and queue[0] not in self._free:
-                    queue.popleft()
+                while queue and queue[-1] not in self._free:
+                    queue.pop()
                 if queue:
-                    game.stored = queue[0]
+                    game.stored = queue[-1]
                     del self._free[game.stored]
                     found.append((game, game.stored))
                     break
