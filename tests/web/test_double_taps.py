@@ -21,11 +21,13 @@ from tests.formats.test_army_code import CODE
 from tests.games.phones import Phone
 from tests.leagues.club import Club, confirm
 from tests.taps import fix, tap
+from tracker.hosting import host_page
 from tracker.hosting.erasure import deleting
 from tracker.leagues.services import accounts
 from tracker.leagues.services.importing.applying import bring_in
 from tracker.models import Game, Submission
 from tracker.rules.setup import Stage
+from tracker.web import network
 
 PASSWORD = "a long sample phrase"
 SHEET = b"game,player,points\n1,Red,9\n1,Blue,5\n1,Gold,%d\n"
@@ -192,6 +194,7 @@ def games_at_every_stage():
 
 
 def test_every_form_has_one_effect(db, monkeypatch):
+    monkeypatch.setattr(network, "adapters_by_address", lambda: {"192.168.1.20": "wlan0", "10.0.0.7": "eth0"})
     # PostgreSQL cannot be backed up from inside the transaction that puts the site back.
     monkeypatch.setattr(deleting, "take_automatic_backup", lambda occasion: Path(f"{occasion}.zip"))
     visitor, club = Visitor(), Club()
@@ -215,6 +218,7 @@ def test_every_form_has_one_effect(db, monkeypatch):
     game = reverse("league-game", args=[club.league.slug, played.match.pk])
     visitor.walk(organiser, *games_at_every_stage(), "/", "/site/", club.url, undo, game)
     visitor.walk(organiser, idle.url + "organise/")
+    visitor.try_forms(organiser, "/host/", organiser.get(host_page.secret_path(), follow=True))
     visitor.walk(
         stranger, f"/members/{club.league.members_token}/", "/sign-in/", f"/invitation/{invitation.token}/"
     )
