@@ -1,3 +1,4 @@
+import gc
 import sqlite3
 from pathlib import Path
 
@@ -52,8 +53,8 @@ def _keep_what_is_there(replace: bool) -> Path | None:
     except (db.DatabaseError, sqlite3.DatabaseError) as error:
         if not is_corruption(error):
             raise
-        if replace:
-            return _set_damaged_file_aside()
+    if replace:
+        return _set_damaged_file_aside()
     raise Refusal(
         "site-has-data",
         _("This site already holds data, so nothing changed. Add --replace to back it up and overwrite it."),
@@ -67,6 +68,8 @@ def is_corruption(error: BaseException) -> bool:
 
 def _set_damaged_file_aside() -> Path:
     connection.close()
+    # Django drops a connection that fails as it opens, and Windows will not move a file that is open.
+    gc.collect()
     name = connection.settings_dict["NAME"]
     aside = f"{name}.damaged-{backups.stamp()}"
     for suffix in ("", "-wal", "-shm"):
