@@ -241,8 +241,12 @@ def test_every_form_has_one_effect(db, monkeypatch):
         if 'method="post"' in file.read_text()
     }
     assert with_forms - visitor.templates == set()
-    # Of these two, one changes only a cookie and the other only searches.
-    assert visitor.posted_to - {identity[0] for identity in visitor.effective} == {"forget-game", "site"}
+    # These change only a cookie, change only a file, and only search.
+    assert visitor.posted_to - {identity[0] for identity in visitor.effective} == {
+        "forget-game",
+        "host",
+        "site",
+    }
 
 
 def test_a_form_from_a_new_page_or_after_another_form_is_no_repeat(client, db):
