@@ -13,7 +13,7 @@ import pytest
 from mib.commands.serve import KEEP_ALIVE_SECONDS
 from tests.hosting.ledger import activation, assert_stored_once, new_games
 from tests.support import postgres
-from tests.support.needs import program
+from tests.support.needs import needs_unix, program
 from tests.support.phones import new_key
 from tests.support.site import ROOT, Site, free_port, wait_until
 
@@ -115,6 +115,7 @@ def test_two_servers_share_one_postgres_behind_a_tls_proxy_on_an_unusual_port(tm
             assert insecure.get("/rules/").headers["location"] == f"{env['MIB_URL']}/rules/"
 
 
+@needs_unix
 def test_without_the_setting_the_failure_page_names_it(tmp_path, site):
     with behind_nginx(tmp_path, free_port(), site) as client:
         (token,) = new_games(site, 1)
