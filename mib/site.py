@@ -40,7 +40,7 @@ def set_up_django(data_dir: Path | str | None) -> None:
 def open_site(data_dir: Path | str | None) -> None:
     """Load Django and bring the database up to date. Import models only after this."""
     set_up_django(data_dir)
-    from tracker.hosting.database import backups, keys, locks
+    from tracker.hosting.database import backups, locks
 
     with explaining_failures():
         with locks.upgrading():
@@ -48,11 +48,17 @@ def open_site(data_dir: Path | str | None) -> None:
         schema.refuse_if_newer()
         if schema.is_behind:
             call_command("migrate", verbosity=0, skip_checks=True)
-        if not os.environ.get("MIB_SECRET_KEY"):
-            key = keys.shared_key(settings.SECRET_KEY)
-            if key != settings.SECRET_KEY:
-                config.store_secret_key(settings.DATA_DIR, key)
-                settings.SECRET_KEY = key
+        use_shared_key()
+
+
+def use_shared_key() -> None:
+    """The database's key wins over the file's, which two first starts may each have written."""
+    from tracker.hosting.database import keys
+
+    if not os.environ.get("MIB_SECRET_KEY"):
+        settings.SECRET_KEY = keys.shared_key(settings.SECRET_KEY)
+        if config.secret_key(settings.DATA_DIR) != settings.SECRET_KEY:
+            config.store_secret_key(settings.DATA_DIR, settings.SECRET_KEY)
 
 
 def remember_address(url: str) -> None:

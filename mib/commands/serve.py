@@ -25,6 +25,7 @@ from mib.site import (
     remember_address,
     set_up_django,
     site_url,
+    use_shared_key,
 )
 from tracker.rules.text import Refusal, _
 from tracker.web import network
@@ -80,7 +81,9 @@ def _is_running_already(data_dir: Path | None, starting: contextlib.ExitStack) -
 
     with explaining_failures():
         starting.enter_context(locks.starting())
-        return locks.is_serving()
+        if running := locks.is_serving():
+            use_shared_key()
+    return running
 
 
 def _host_page() -> str:

@@ -117,3 +117,12 @@ def test_two_double_clicks_with_the_port_taken_start_one_server_and_both_open_it
             for click in clicks:
                 click.kill()
                 click.wait()
+
+
+def test_a_second_start_that_made_a_key_of_its_own_still_opens_the_page(site, stand_in_browser):
+    """As when both clicks of a first start find no key file."""
+    (site.data_dir / "secret-key").unlink()
+    site.env |= stand_in_browser.env
+    assert "already running" in site.run("serve", "--open", "--host", "127.0.0.1", "--port", 0)
+    with site.client(follow_redirects=True) as client:
+        assert client.get(*stand_in_browser.opened()).status_code == 200
