@@ -160,5 +160,5 @@ async def measure(site):
         "Updates lost": str(lost),
         "Standings page, gzipped": f"{len(page.body) / 1000:.1f} kB",
         "Memory of the worker": f"{memory.total:.0f} MB",
-        "Memory of a large job's process": f"{memory.job:.0f} MB",
+        "Memory of its short-lived children, together": f"{memory.apart:.0f} MB",
     }

@@ -95,18 +95,25 @@ class Table:
 
 
 class Memory:
-    """The greatest resident size so far, in MB: of the server's processes, and of any that does one job."""
+    """The greatest resident size so far, in MB: of the server, and of the children that do large jobs."""
 
     def __init__(self, site):
-        self._server, self.total, self.job = psutil.Process(site.process.pid), 0, 0
-        self._own = [self._server, *self._server.children()]
+        self._server, self.total, self.apart = psutil.Process(site.process.pid), 0, 0
+        self._own = [self._server, *(each for each in self._server.children() if not _is_apart(each))]
 
     def look(self):
-        self.total = max(self.total, sum(process.memory_info().rss for process in self._own) / 1e6)
-        for process in self._server.children():
-            with contextlib.suppress(psutil.NoSuchProcess):
-                self.job = max(self.job, 0 if process in self._own else process.memory_info().rss / 1e6)
+        self.total = max(self.total, _megabytes(self._own))
+        with contextlib.suppress(psutil.NoSuchProcess):
+            self.apart = max(self.apart, _megabytes(filter(_is_apart, self._server.children(recursive=True))))
         return self
+
+
+def _is_apart(process):
+    return "mib.apart" in process.cmdline()
+
+
+def _megabytes(processes):
+    return sum(process.memory_info().rss for process in processes) / 1e6
 
 
 def _summary(tables, seconds, megabytes):

@@ -4,8 +4,8 @@ import asyncio
 import gc
 import multiprocessing
 import signal
-import sys
 import threading
+from contextlib import nullcontext
 from importlib import import_module
 from types import FrameType
 from typing import Any, cast
@@ -15,19 +15,22 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from mib import wsgi
-from mib.apart import with_large_jobs_apart
-from mib.lanes import THREADS, Lane, lane_of
+from mib.apart import Apart
+from mib.lanes import IDLE_SECONDS, THREADS, Lane, lane_of
+from mib.right_of_way import RightOfWay
 from tracker.web import live
 from tracker.web.live import Receive, Scope, Send
 
 BODY_TIMEOUT_SECONDS = 120
-# A tap lets go of the interpreter some 30 times, and beside a busy thread waits this long to get it back.
-SWITCH_SECONDS = 0.0003
+
+right_of_way = RightOfWay()
 
 
 def _application_in(lane: Lane) -> WSGIApplication:
-    return (
-        with_large_jobs_apart(wsgi.application) if lane in (Lane.CLUB_FORMS, Lane.FILES) else wsgi.application
+    if lane.is_a_games:
+        return wsgi.application
+    return right_of_way.giving_way(
+        Apart(wsgi.application, right_of_way.tables_are_playing, IDLE_SECONDS[lane])
     )
 
 
@@ -77,13 +80,14 @@ async def _call_django(scope: Scope, body: bytes, length: int, send: Send) -> No
 
     headers = [header for header in scope["headers"] if header[0] != b"content-length"]
     headers.append((b"content-length", b"%d" % length))
-    await django[lane_of(scope["method"], scope["path"])]({**scope, "headers": headers}, receive, send)
+    lane = lane_of(scope["method"], scope["path"])
+    with right_of_way.for_a_game(is_tap=lane is Lane.TAPS) if lane.is_a_games else nullcontext():
+        await django[lane]({**scope, "headers": headers}, receive, send)
 
 
 async def _lifespan(receive: Receive, send: Send) -> None:
     await receive()
     _end_streams_on_signal()
-    sys.setswitchinterval(SWITCH_SECONDS)
     _load_the_site()
     tasks = [asyncio.create_task(streams.watch()), asyncio.create_task(_stop_if_orphaned())]
     await send({"type": "lifespan.startup.complete"})

@@ -17,8 +17,16 @@ class Lane(Enum):
     CLUB_PAGES = auto()
     FILES = auto()
 
+    @property
+    def is_a_games(self) -> bool:
+        return self in (Lane.TAPS, Lane.GAME_PAGES)
+
 
 THREADS = {Lane.TAPS: 3, Lane.GAME_PAGES: 2, Lane.CLUB_FORMS: 1, Lane.CLUB_PAGES: 1, Lane.FILES: 1}
+# The lanes that may have a child process (see `apart`), and how long it waits for more to do.
+IDLE_SECONDS = {Lane.CLUB_FORMS: 0.5, Lane.CLUB_PAGES: 60, Lane.FILES: 0.5}
+# To the database: one for each thread and each child, and one for the live streams.
+CONNECTIONS = sum(THREADS.values()) + len(IDLE_SECONDS) + 1
 
 _CLUB_MODULES = ("tracker.leagues.", "tracker.hosting.views")
 _FILES = {"card", "league-export"}

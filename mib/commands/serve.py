@@ -16,7 +16,7 @@ from django.conf import settings
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from mib.lanes import THREADS
+from mib.lanes import CONNECTIONS
 from mib.site import (
     DEFAULT_PORT,
     add_data_dir_argument,
@@ -95,14 +95,13 @@ def _host_page() -> str:
 def _workers_with_room(wanted: int) -> int:
     from tracker.hosting.database.capacity import workers_that_fit
 
-    # Each thread keeps a connection, and the live streams have one more.
-    each = sum(THREADS.values()) + 1
     with explaining_failures():
-        workers = workers_that_fit(wanted, each)
+        workers = workers_that_fit(wanted, CONNECTIONS)
     if workers < wanted:
         print(
-            f"Starting {workers} of the {wanted} workers: each needs {each} connections, and PostgreSQL has "
-            "room for no more. Raise its max_connections, or the user's or database's connection limit."
+            f"Starting {workers} of the {wanted} workers: each needs {CONNECTIONS} connections, and "
+            "PostgreSQL has room for no more. Raise its max_connections, or the user's or database's "
+            "connection limit."
         )
     return workers
 

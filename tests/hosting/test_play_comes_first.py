@@ -9,6 +9,7 @@ import sqlite3
 import sys
 
 import httpx
+import psutil
 import pytest
 
 from benchmarks.seasons import sheet_of
@@ -16,7 +17,7 @@ from mib.lanes import THREADS, Lane, lane_of
 from tests.hosting.ledger import Table, assert_stored_once, new_games
 from tests.support import postgres
 from tests.support.phones import Phone
-from tests.support.site import Site
+from tests.support.site import Site, wait_until
 from tracker.formats.sheets.reading import Reading
 from tracker.formats.sheets.results import read_results
 
@@ -72,9 +73,9 @@ def test_a_tap_gives_up_on_a_lock_and_counts_when_sent_again(tmp_path, migrated,
 
 SAYING_WHAT_IS_DONE_APART = """
 from mib import apart, cli
-ask = apart._ask_a_child
-apart._ask_a_child = lambda environ: print("apart:", environ["PATH_INFO"], flush=True) or ask(environ)
-apart.LARGE_UPLOAD_BYTES, apart.LARGE_LEAGUE_GAMES = 1000, 30
+ask = apart.Apart._ask
+apart.Apart._ask = lambda *given: print("apart:", given[1]["PATH_INFO"], flush=True) or ask(*given)
+apart.LARGE_UPLOAD_BYTES, apart.LARGE_LEAGUE_GAMES, apart._RECOUNT_SECONDS = 1000, 30, 0.001
 cli.main()
 """
 
@@ -99,8 +100,23 @@ def test_large_jobs_are_done_by_a_process_of_their_own(site):
             in organiser.post("/leagues/busy/import/", data=form, follow_redirects=True).text
         )
         workbook = organiser.get("/leagues/busy/export/standings.xlsx").content
-    assert len(read_results(workbook, Reading()).outcomes) == 50
-    assert site.output.count("apart:") == 4
+        assert len(read_results(workbook, Reading()).outcomes) == 50
+        assert site.output.count("apart:") == 4
+        server = psutil.Process(site.process.pid)
+        wait_until(lambda: not server.children(), "the children to end")
+
+        idle = organiser.get("/leagues/busy/print/").text
+        assert Table(site, *new_games(site, 1), {}).tap_now().status == 200
+        assert (organiser.get("/leagues/busy/print/").text, site.output.count("apart:")) == (idle, 5)
+        [child] = server.children()
+        child.kill()
+        wait_until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE, "the kill")
+        assert organiser.get("/leagues/busy/print/").text == idle
+        [child] = server.children()
+        site.kill()
+        wait_until(
+            lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE, "the orphan to end"
+        )
 
 
 @pytest.mark.parametrize(

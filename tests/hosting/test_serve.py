@@ -117,7 +117,7 @@ def test_workers_do_not_outlive_a_killed_parent(tmp_path, database_url):
 def test_no_more_workers_start_than_postgres_has_connections_for(tmp_path, postgres_server):
     with postgres.scratch_database(postgres_server) as url:
         with postgres.connect(url, autocommit=True) as database:
-            database.execute(f"ALTER DATABASE {urlsplit(url).path[1:]} CONNECTION LIMIT 25")
+            database.execute(f"ALTER DATABASE {urlsplit(url).path[1:]} CONNECTION LIMIT 30")
         with Site(tmp_path / "site", url, workers=3) as site:
             children = psutil.Process(site.process.pid).children()
             assert sum("spawn_main" in " ".join(child.cmdline()) for child in children) == 2

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -60,6 +61,12 @@ def test_stopping_the_server_ends_open_streams_cleanly(tmp_path, database_url, w
 
 def test_one_caller_cannot_hold_every_stream(site):
     site.python(NEW_GAME)
+    most = live.MAX_STREAMS_PER_CALLER
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * most), hard))
 
     def open_stream(stack):
         connection = stack.enter_context(socket.create_connection(("127.0.0.1", site.port), timeout=30))
@@ -67,7 +74,7 @@ def test_one_caller_cannot_hold_every_stream(site):
         return int(connection.recv(12)[-3:])
 
     with ExitStack() as stack:
-        assert [open_stream(stack) for _ in range(501)] == [200] * 500 + [429]
+        assert [open_stream(stack) for _ in range(most + 1)] == [200] * most + [429]
         with site.client() as client:
             assert client.get("/healthz").status_code == 200
     with ExitStack() as stack:
