@@ -21,8 +21,9 @@ from tracker.formats.sheets.results import read_results
 from tracker.formats.sheets.roster import read_roster
 from tracker.formats.sheets.text import QUOTED
 from tracker.games.services import reports
-from tracker.games.services.drafts import MAX_FIXES, pack
+from tracker.games.services.drafts import pack
 from tracker.games.services.games import create_game, record_of
+from tracker.rules.events import MAX_EVENTS
 from tracker.rules.names import name_key, search_key, tidy
 from tracker.rules.text import Refusal
 from tracker.web.protection import MAX_FORM_BYTES, MAX_HEAD_LENGTH, TAKING_FILES
@@ -115,7 +116,7 @@ def test_an_address_a_cookie_or_a_header_cannot_be_long(rf, transactional_db, se
 def test_a_draft_is_limited_in_fixes_and_in_the_items_that_they_list(db):
     phone = Phone(create_game(ready_setup()))
     phone.end_turns(1)
-    many = [fix("remove", item=1, made=number) for number in range(MAX_FIXES + 1)]
+    many = [fix("remove", item=1, made=number) for number in range(MAX_EVENTS + 1)]
     for fixes in (many, [fix("remove", items=[1] * 2001)]):
         assert "changes can be applied together" in phone.look("fix/", draft=pack(fixes))
     assert "applied together" not in phone.look("fix/", draft=pack(many[1:]))

@@ -23,9 +23,6 @@ from tracker.rules.text import Refusal, Text, _
 from tracker.rules.timeline import Edit, Op, Timeline
 from tracker.web.forms import INCOMPLETE, IdField, IdsField, read_field
 
-# Each costs a pass over the whole log.
-MAX_FIXES = reports.MOST_WAITING
-
 _EDIT_OPS = (Op.INSERT, Op.REPLACE, Op.REMOVE, Op.RESTORE)
 
 
@@ -53,8 +50,8 @@ class Draft:
 
 
 def read_draft(snapshot: Snapshot, fixes: Sequence[str]) -> Draft:
-    if len(fixes) > MAX_FIXES:
-        raise _too_many(MAX_FIXES)
+    if len(fixes) > MAX_EVENTS:
+        raise _too_many(MAX_EVENTS)
     current = scores(snapshot.setup, snapshot.playing())
     work, steps, counted = _Work(snapshot), [], []
     for fix in dict.fromkeys(fixes):
@@ -147,7 +144,7 @@ class _Work:
         self.snapshot, self.setup, self.timeline = snapshot, snapshot.setup, snapshot.timeline
         self.edits: list[Edit] = []
         self.acted_on: list[Event | None] = []
-        self._tried = 0
+        self._tried = self._placed = 0
         # For each phone, the items that stand for its reports.
         self._reported: dict[int | None, dict[int, int]] = {}
 
@@ -185,6 +182,9 @@ class _Work:
         entries = self.snapshot.entries
         if not 0 < seq <= len(entries) or (report := entries[seq - 1]).kind != reports.REPORT:
             raise Refusal("no-such-entry", _("That entry is not in this game's log."))
+        self._placed += 1
+        if self._placed > reports.MOST_WAITING:
+            raise _too_many(reports.MOST_WAITING)
         if seq in reports.settled(entries, self.timeline):
             return
         own = self._reported.setdefault(report.by.number if report.by else None, {})
