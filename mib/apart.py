@@ -20,8 +20,11 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import psutil
 from django import db
+from django.core.handlers.wsgi import WSGIRequest
 from django.urls import Resolver404, resolve
 from django.utils.translation import gettext
+
+from tracker.web.errors import error_response
 
 LARGE_UPLOAD_BYTES = 50_000
 LARGE_LEAGUE_GAMES = 300
@@ -73,10 +76,11 @@ class Apart:
                 self._child = _Child(self._idle_seconds)
         except (OSError, EOFError, pickle.UnpicklingError):
             advice = gettext(
-                "The server could not finish this, perhaps for lack of memory. It was done whole or not "
-                "at all: go back, see which, and try again."
+                "The server was stopped, or ran short of memory. This was done whole or not at all: "
+                "go back, see which, and try again."
             )
-            return "503 Service Unavailable", [("Content-Type", "text/plain; charset=utf-8")], advice.encode()
+            page = error_response(WSGIRequest(environ), 503, gettext("That was interrupted"), advice)
+            return "503 Service Unavailable", list(page.items()), page.content
         return answer
 
 

@@ -126,3 +126,44 @@ def test_an_open_row_of_the_standings_follows_new_results(site, phone):
     expect(games).to_have_count(2)
     expect(page.locator(".standings > li").first.locator("details[open] .name")).to_have_text("Blue")
     expect(page.locator(".own-games")).to_have_count(1)
+
+
+def test_a_row_opened_offline_shows_nothing_old_and_fills_when_the_network_is_back(site, phone):
+    site.python(ENTER_A_GAME.format(names=["Red", "Blue", "Gold"]))
+    page = phone()
+    page.goto(f"{site.url}/leagues/spring/")
+    row = page.locator(".standings summary", has_text="Blue")
+    games = page.locator(".standings details[open] tbody tr")
+    row.click()
+    expect(games).to_have_count(1)
+    row.click()
+    site.python(ENTER_A_GAME.format(names=["Blue", "Gold", "Jade"]))
+    expect(row).to_contain_text("2 games")
+
+    page.context.set_offline(True)
+    row.click()
+    expect(games).to_have_count(0)
+    page.context.set_offline(False)
+    expect(games).to_have_count(2)
+
+
+def test_a_row_asks_again_if_a_wifi_portal_answered_for_the_site(site, phone):
+    site.python(ENTER_A_GAME.format(names=["Red", "Blue", "Gold"]))
+    page = phone()
+    page.route("**/games/", lambda route: route.fulfill(body="<p>Sign in to the Wi-Fi</p>"), times=1)
+    page.goto(f"{site.url}/leagues/spring/")
+    page.locator(".standings summary", has_text="Blue").click()
+    expect(page.locator(".standings details[open] tbody tr")).to_have_count(1)
+
+
+def test_a_huge_paste_into_one_name_loses_no_other(found, site, phone):
+    page = phone()
+    club = found(page, playing.NAMES)
+    for url, button in (site.url, "Set up the game"), (f"{club.url}games/new/", "Save result"):
+        page.goto(url)
+        boxes = page.locator("main input[name$=name]:visible")
+        for number, name in enumerate(["Red", "é" * 140_000, "Gold"]):
+            boxes.nth(number).fill(name)
+        press(page, button)
+        expect(page.get_by_role("main")).to_contain_text("at most 60 characters")
+        expect(boxes.first).to_have_value("Red")

@@ -7,12 +7,14 @@ import secrets
 import shutil
 import sqlite3
 import sys
+from unittest.mock import Mock
 
 import httpx
 import psutil
 import pytest
 
 from benchmarks.seasons import sheet_of
+from mib import apart
 from mib.lanes import THREADS, Lane, lane_of
 from tests.hosting.ledger import Table, assert_stored_once, new_games
 from tests.support import postgres
@@ -117,6 +119,17 @@ def test_large_jobs_are_done_by_a_process_of_their_own(site):
         wait_until(
             lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE, "the orphan to end"
         )
+
+
+def test_a_job_whose_process_dies_ends_in_a_page_that_says_what_to_do(rf, monkeypatch):
+    monkeypatch.setattr(apart._Child, "__init__", lambda *_given: None)
+    monkeypatch.setattr(apart._Child, "ask", Mock(side_effect=EOFError))
+    upload = rf.post("/leagues/busy/import/", {"text": "x" * apart.LARGE_UPLOAD_BYTES}).environ
+    [page] = apart.Apart(None, bool, 0)(upload, start_response := Mock())
+    status, headers = start_response.call_args.args
+    assert (status[:3], dict(headers)["Content-Type"]) == ("503", "text/html; charset=utf-8")
+    assert b"<h1>That was interrupted</h1>" in page
+    assert b"The server was stopped" in page
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,8 @@ from tracker.rules.survivors import add_up
 from tracker.rules.text import Refusal
 from tracker.web.forms import FlagField, Form, IdField, LineField, NameField, TextField, checked
 
+# A longer paste could have the form refused unread, and going back would find every box empty.
+_BOX_LENGTH = 1000
 _BOX_LABELS = {
     "name": gettext_lazy("Player %(number)d"),
     "points": gettext_lazy("Objective Points of player %(number)d"),
@@ -56,6 +58,7 @@ class LineForm(Form):
             self.fields[name].widget.attrs |= {
                 "aria-label": label % {"number": number},
                 "autocomplete": "off",
+                "maxlength": _BOX_LENGTH,
             }
 
     def clean_points(self) -> int | None:
@@ -206,7 +209,7 @@ class TrackedGameForm(Form):
     game_link = forms.CharField(
         label=gettext_lazy("Paste the game's link"),
         required=False,
-        widget=forms.TextInput({"inputmode": "url", "autocomplete": "off"}),
+        widget=forms.TextInput({"inputmode": "url", "autocomplete": "off", "maxlength": _BOX_LENGTH}),
     )
     record = forms.FileField(
         label=gettext_lazy("Or choose its game record"),
