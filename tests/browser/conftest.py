@@ -61,5 +61,8 @@ def phone(browser):
 
     yield new_phone
     for context in contexts:
+        # A handler that is cut off would raise its error in the next test.
+        for page in context.pages:
+            page.unroute_all(behavior="ignoreErrors")
         context.close()
     assert faults == []

@@ -71,6 +71,7 @@ def test_a_browser_that_is_too_old_is_told_so_and_plays_with_plain_forms(site, b
         expect(page.get_by_label("We have to stop at")).to_be_hidden()
         end_early(page)
         expect_standings(page, ("Red", 4), ("Blue", 0), ("Gold", 0))
+        page.unroute_all(behavior="ignoreErrors")
 
 
 def test_firefox_on_android_gets_suggestions(site, phone):

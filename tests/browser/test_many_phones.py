@@ -23,6 +23,7 @@ from tests.browser.playing import (
     tap,
     unfold,
 )
+from tests.support.site import wait_until
 
 TV = {"viewport": {"width": 1280, "height": 800}, "has_touch": False}
 
@@ -33,6 +34,10 @@ def links_of(page):
     links = [page.locator(f"#{kind}-link").inner_text() for kind in ("join", "watch")]
     page.goto(game)
     return links
+
+
+def revision_on(page):
+    return int(page.locator("#live").get_attribute("data-revision"))
 
 
 def test_four_phones_and_a_tv_end_on_the_same_score(site, phone):
@@ -49,25 +54,31 @@ def test_four_phones_and_a_tv_end_on_the_same_score(site, phone):
         page.get_by_role("button", name=name).click()
         expect(page.locator("h1")).to_have_text("Table")
 
-    press(red, "Next: Missions")
+    def press_when_current(page, *button, **options):
+        """An update that came under the finger would move the button, which then ignores the tap."""
+        newest = max(map(revision_on, phones))
+        wait_until(lambda: revision_on(page) >= newest, "the other phones' taps")
+        press(page, *button, **options)
+
+    press_when_current(red, "Next: Missions")
     blue.get_by_label("Blue's army").press_sequentially("Half-typ")
-    press(gold, "Charlie Foxtrot", exact=False)
+    press_when_current(gold, "Charlie Foxtrot", exact=False)
     for seat, page in ((0, red), (2, gold), (3, jade)):
-        press(page, "Arm Wrestling", f"#seat-{seat}")
+        press_when_current(page, "Arm Wrestling", f"#seat-{seat}")
     expect(blue.locator("#seats [aria-pressed=true]")).to_have_count(3)
     blue.keyboard.type("ed")
     expect(blue.get_by_label("Blue's army")).to_have_value("Half-typed")
-    press(blue, "Stare Contest", "#seat-1")
+    press_when_current(blue, "Stare Contest", "#seat-1")
     expect(tv.locator("#seat-1")).to_contain_text("Half-typed")
-    press(jade, "Next: Initiative")
+    press_when_current(jade, "Next: Initiative")
 
     for seat, (page, value) in enumerate(zip(phones, (17, 13, 9, 5), strict=True)):
         page.locator(f"#note-{seat}").get_by_role("textbox").fill(str(value))
-        press(page, "Lock", f"#note-{seat}")
+        press_when_current(page, "Lock", f"#note-{seat}")
     for page, name in zip(phones, NAMES, strict=True):
         page.get_by_label(f"{name}'s die").fill("10")
     for page in phones:
-        press(page, "Use these dice")
+        press_when_current(page, "Use these dice")
     for page, answers in (
         (red, ["Blue", "Initiative"]),
         (gold, ["Initiative"]),
@@ -78,9 +89,9 @@ def test_four_phones_and_a_tv_end_on_the_same_score(site, phone):
     ):
         for answer in answers:
             expect(page.locator(".question")).to_contain_text(NAMES[phones.index(page)])
-            press(page, answer, "#choosing")
-    press(jade, "Next: Deployment")
-    press(red, "Start round 1")
+            press_when_current(page, answer, "#choosing")
+    press_when_current(jade, "Next: Deployment")
+    press_when_current(red, "Start round 1")
 
     expect(red.locator("#banner")).to_contain_text("Your turn, Red")
     expect(blue.locator("#banner")).to_contain_text("Red's turn")
