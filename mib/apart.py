@@ -24,6 +24,7 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.urls import Resolver404, resolve
 from django.utils.translation import gettext
 
+from tracker.formats.confinement import child_environment
 from tracker.web.errors import error_response
 
 LARGE_UPLOAD_BYTES = 50_000
@@ -102,7 +103,7 @@ class _Child:
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=child_environment(),
         )
         self._input, self._output = (
             cast(IO[bytes], self._process.stdin),

@@ -17,19 +17,22 @@ from tests.support.needs import needs_unix, program
 from tests.support.phones import new_key
 from tests.support.site import ROOT, Site, free_port, wait_until
 
-# Beyond TLS, nginx as it comes: it buffers replies, rewrites Host and sends no X-Forwarded-Proto.
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log error.log;
 events {{}}
 http {{
     access_log off;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+    {servers}
+}}
+"""
+# Beyond TLS, nginx as it comes: it buffers replies, rewrites Host and sends no X-Forwarded-Proto.
+WITH_TLS = """
     upstream localhost {{ {servers} }}
     server {{
         listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
         location / {{ proxy_pass http://localhost; add_header X-Served-By $upstream_addr always; }}
     }}
-}}
 """
 
 
@@ -50,6 +53,11 @@ def running(command, port, folder, **env):
         process.wait()
 
 
+def nginx(servers, port, folder):
+    (folder / "nginx.conf").write_text(NGINX.format(servers=servers))
+    return running([program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "error.log"], port, folder)
+
+
 @contextlib.contextmanager
 def behind_nginx(folder, port, *sites):
     """A client that reaches the sites at https://127.0.0.1:port, as a browser would."""
@@ -57,10 +65,9 @@ def behind_nginx(folder, port, *sites):
     command = [program("openssl"), *certify.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
     servers = " ".join(f"server 127.0.0.1:{site.port};" for site in sites)
-    (folder / "nginx.conf").write_text(NGINX.format(servers=servers, port=port))
     url, trust = f"https://127.0.0.1:{port}", ssl.create_default_context(cafile=folder / "cert.pem")
     with (
-        running([program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "error.log"], port, folder),
+        nginx(WITH_TLS.format(servers=servers, port=port), port, folder),
         httpx.Client(
             base_url=url, verify=trust, headers={"Origin": url}, trust_env=False, timeout=60
         ) as client,

@@ -34,6 +34,11 @@ class Unavailable(Exception):
     """The machine could not start a child, or had no time for it."""
 
 
+def child_environment() -> dict[str, str]:
+    """For `python -P`, so that it imports what this process does and nothing from the current folder."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+
+
 class Confined:
     """`module.answering(content)` in a child, as a context manager. Questions and answers are JSON values."""
 
@@ -53,7 +58,7 @@ class Confined:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=child_environment(),
                 creationflags=flags,
             )
         except OSError as error:

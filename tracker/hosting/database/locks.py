@@ -20,11 +20,17 @@ def _lock_file(name: str, wait: float) -> contextlib.closing[sqlite3.Connection]
 
 
 @contextlib.contextmanager
+def _in_turn(name: str) -> Iterator[None]:
+    with _lock_file(name, UPGRADE_WAIT_SECONDS) as lock:
+        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+        yield
+
+
+@contextlib.contextmanager
 def upgrading() -> Iterator[None]:
     """Servers that start together migrate one after the other."""
     if connection.vendor == "sqlite":
-        with _lock_file("upgrade", UPGRADE_WAIT_SECONDS) as lock:
-            lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+        with _in_turn("upgrade"):
             yield
         return
     with connection.cursor() as cursor:
@@ -45,12 +51,9 @@ def serving() -> Iterator[None]:
         yield
 
 
-@contextlib.contextmanager
-def starting() -> Iterator[None]:
+def starting() -> contextlib.AbstractContextManager[None]:
     """Of two servers that start together, the second sees the first as running."""
-    with _lock_file("starting", UPGRADE_WAIT_SECONDS) as lock:
-        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-        yield
+    return _in_turn("starting")
 
 
 def is_serving() -> bool:

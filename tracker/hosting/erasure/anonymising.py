@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from tracker.hosting.erasure.aliases import Aliases, unused
 from tracker.hosting.erasure.games import GamesRewritten, names_of, with_rematches
 from tracker.hosting.erasure.rewriting import Rewrite, rewrites_of, write
-from tracker.leagues.services.editing import prepared
+from tracker.leagues.services.editing import lock_league, prepared
 from tracker.leagues.services.reading import Roster
 from tracker.leagues.services.seasons import free_slug
 from tracker.leagues.services.tables import tables_of
@@ -97,7 +97,7 @@ def anonymise_member(
     def lock() -> None:
         # Games before their league, the order in which a tap locks them.
         _locked(with_rematches(_games_of(league)))
-        League.objects.filter(pk=league.pk).update(revision=F("revision"))
+        lock_league(league)
 
     with prepared(lambda: _erasure(member, other_names, bool(accounts)), names_in_use, lock) as erasure:
         aliases = erasure.aliases

@@ -35,6 +35,11 @@ def editing(league: League, *, games: bool = False) -> Iterator[None]:
         announce()
 
 
+def lock_league(league: League) -> None:
+    """The lock that `editing` takes, with no new revision."""
+    League.objects.filter(pk=league.pk).update(revision=F("revision"))
+
+
 def _lock_unsettled_games(league: League) -> None:
     live = Match.objects.filter(Q(night__closed=False) | Q(results__status="waiting"), league=league)
     locked = Game.objects.select_for_update().filter(pk__in=live.values("game"))
@@ -53,7 +58,7 @@ def editing_prepared(league: League, prepare: Callable[[], T], *, games: bool = 
     def lock() -> None:
         if games:
             _lock_unsettled_games(league)
-        League.objects.filter(pk=league.pk).update(revision=F("revision"))
+        lock_league(league)
 
     with prepared(prepare, revision, lock) as work, editing(league):
         yield work

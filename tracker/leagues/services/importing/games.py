@@ -44,9 +44,7 @@ class SheetGame:
         old = self.stored.outcome if self.stored else self.outcome
         earlier = {line.entrant: line for line in old.lines}
         # One figure that becomes 0 can be the correction itself.
-        omitted = (
-            not self.sheet_has_survivors and sum(bool(each.finish.surviving_points) for each in old.lines) > 1
-        )
+        omitted = not self.sheet_has_survivors and lines_with_survivors(old) > 1
         lines = []
         for line in self.outcome.lines:
             was = earlier.get(line.entrant, line)
@@ -133,3 +131,11 @@ def players(outcome: Outcome) -> frozenset[Entrant]:
 
 def figures(outcome: Outcome) -> Figures:
     return frozenset((line.entrant, line.finish.strength) for line in outcome.lines)
+
+
+def scores(outcome: Outcome) -> frozenset[tuple[Entrant, int]]:
+    return frozenset((line.entrant, line.finish.objective_points) for line in outcome.lines)
+
+
+def lines_with_survivors(outcome: Outcome) -> int:
+    return sum(bool(line.finish.surviving_points) for line in outcome.lines)

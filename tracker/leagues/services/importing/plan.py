@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tracker.leagues.services.importing.answers import Answers, digest
-from tracker.leagues.services.importing.games import SheetGame, SheetRound, Step
+from tracker.leagues.services.importing.games import SheetGame, SheetRound, Step, lines_with_survivors
 from tracker.leagues.services.importing.names import Name, identify_names
 from tracker.leagues.services.importing.nights import place_rounds
 from tracker.leagues.services.importing.places import scoring_twice
@@ -119,7 +119,7 @@ def make_plan(roster: Roster, sheet: Sheet, answers: Answers) -> Plan:
         (read[origin], version.outcome) for origin, (_game, version) in by_origin(read, stored).items()
     ]
     names = identify_names(roster, sheet.season, sheet.full_names, imported, answers)
-    has_survivors = any(line.finish.surviving_points for outcome in outcomes for line in outcome.lines)
+    has_survivors = any(map(lines_with_survivors, outcomes))
     games = [
         SheetGame(_with_people(outcome, names), origin, sheet_has_survivors=has_survivors)
         for origin, outcome in read.items()

@@ -4,10 +4,24 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations
 
 from tracker.leagues.services.importing.answers import Answers
-from tracker.leagues.services.importing.games import Figures, SheetGame, Step, figures, players
-from tracker.leagues.services.importing.search import Search, agreeing, exactly, silent, whenever
+from tracker.leagues.services.importing.games import (
+    Figures,
+    SheetGame,
+    Step,
+    figures,
+    lines_with_survivors,
+    scores,
+)
+from tracker.leagues.services.importing.search import (
+    Search,
+    agreeing,
+    exactly,
+    same_players,
+    silent,
+    whenever,
+)
 from tracker.leagues.services.importing.stored import StoredGame, by_origin
-from tracker.rules.league.season import Entrant, Outcome
+from tracker.rules.league.season import Outcome
 
 
 def recognise(games: Sequence[SheetGame], stored: Sequence[StoredGame], answers: Answers) -> None:
@@ -29,7 +43,7 @@ def recognise(games: Sequence[SheetGame], stored: Sequence[StoredGame], answers:
         game.ask(other, _likely_step(game.outcome, other, same_place=True), answers)
     likenesses = (
         *((_all_but_one, exactly), (_all_but_one, agreeing)),
-        *((_same_players, exactly), (_same_players, agreeing), (_two_scores, agreeing)),
+        *((same_players, exactly), (same_players, agreeing), (_two_scores, agreeing)),
         *((_same_figures, whenever), (_all_but_one, silent), (_all_but_one_with_survivors, whenever)),
     )
     for shapes, times in likenesses:
@@ -59,11 +73,11 @@ def _likely_step(
     same_round = True if same_place and outcome.round else same_round
     near = len(figures(outcome) & figures(other)) >= max(len(outcome.lines), len(other.lines)) - 1
     # Objective Points alone repeat by chance. With survivors, they do not.
-    telling = any(line.finish.surviving_points for line in outcome.lines)
+    telling = lines_with_survivors(outcome) > 0
     if same_date or same_round:
         if near or (same_place and same_date):
             return stored_step(stored)
-        return Step.ADD if same_round is False and _scores(outcome) != _scores(other) else Step.LEAVE
+        return Step.ADD if same_round is False and scores(outcome) != scores(other) else Step.LEAVE
     if same_date is None and same_round is None:
         if near and (telling or same_place or _points(outcome) == _points(other)):
             return stored_step(stored)
@@ -84,10 +98,6 @@ def _same_figures(outcome: Outcome) -> list[Figures]:
     return [figures(outcome)]
 
 
-def _scores(outcome: Outcome) -> frozenset[tuple[Entrant, int]]:
-    return frozenset((line.entrant, line.finish.objective_points) for line in outcome.lines)
-
-
 def _all_but_one(outcome: Outcome) -> list[Figures]:
     whole = figures(outcome)
     return [whole, *(whole - {(line.entrant, line.finish.strength)} for line in outcome.lines)]
@@ -95,15 +105,9 @@ def _all_but_one(outcome: Outcome) -> list[Figures]:
 
 def _all_but_one_with_survivors(outcome: Outcome) -> list[Figures]:
     """Too much to repeat by chance, even on another date."""
-    return (
-        _all_but_one(outcome) if sum(bool(line.finish.surviving_points) for line in outcome.lines) > 1 else []
-    )
-
-
-def _same_players(outcome: Outcome) -> list[Hashable]:
-    return [players(outcome)]
+    return _all_but_one(outcome) if lines_with_survivors(outcome) > 1 else []
 
 
 def _two_scores(outcome: Outcome) -> Iterable[Hashable]:
-    scores = [(line.entrant, line.finish.objective_points) for line in outcome.lines]
-    return map(frozenset, combinations(scores, 2))
+    in_order = [(line.entrant, line.finish.objective_points) for line in outcome.lines]
+    return map(frozenset, combinations(in_order, 2))

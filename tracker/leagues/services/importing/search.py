@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import product
 
 from tracker.formats.sheets.sections import round_number
-from tracker.leagues.services.importing.games import SheetGame
+from tracker.leagues.services.importing.games import SheetGame, players
 from tracker.leagues.services.importing.stored import StoredGame, place_in
 from tracker.rules.league.season import Outcome
 
@@ -79,6 +79,10 @@ class Search:
                     found.append((game, game.stored))
                     break
         return found
+
+
+def same_players(outcome: Outcome) -> list[Hashable]:
+    return [players(outcome)]
 
 
 def exactly(time: Time) -> list[Time]:

@@ -3,8 +3,22 @@
 from collections.abc import Collection, Hashable, Sequence
 
 from tracker.leagues.services.importing.answers import Answers
-from tracker.leagues.services.importing.games import SheetGame, Step, figures, players
-from tracker.leagues.services.importing.search import Search, agreeing, exactly, silent, whenever
+from tracker.leagues.services.importing.games import (
+    SheetGame,
+    Step,
+    figures,
+    lines_with_survivors,
+    players,
+    scores,
+)
+from tracker.leagues.services.importing.search import (
+    Search,
+    agreeing,
+    exactly,
+    same_players,
+    silent,
+    whenever,
+)
 from tracker.leagues.services.importing.stored import StoredGame
 from tracker.leagues.services.tables import Table
 from tracker.rules.league.season import Entrant, Outcome
@@ -31,7 +45,7 @@ def look_again(
 
 def find_misread(games: Sequence[SheetGame], from_file: Sequence[StoredGame], answers: Answers) -> None:
     """What the same file gave when its columns were taken otherwise: only the players agree."""
-    for game, other in Search(games, from_file).pairs(_players, silent):
+    for game, other in Search(games, from_file).pairs(same_players, silent):
         game.ask(other, Step.LEAVE, answers)
 
 
@@ -53,14 +67,13 @@ def _find_more(
     for game, other in Search(games, stored).pairs(_objective_points, whenever):
         game.ask(other, Step.ADD if other.time_agrees(game.outcome)[1] is False else Step.LEAVE, answers)
     tonight = [game for game in stored if game.night_id in open_nights]
-    for game, other in Search(games, tonight).pairs(_players, silent):
+    for game, other in Search(games, tonight).pairs(same_players, silent):
         game.ask(other, Step.LEAVE, answers)
     strange = [game for game in games if game.stored or any(map(_is_new_and_accented, players(game.outcome)))]
     search = Search(strange, [game for game in stored if game.is_from_sheet])
     for times in (exactly, agreeing, silent):
         for game, other in search.pairs(_in_any_encoding, times):
-            telling = any(line.finish.surviving_points for line in game.outcome.lines)
-            game.ask(other, Step.CORRECT if telling else Step.LEAVE, answers)
+            game.ask(other, Step.CORRECT if lines_with_survivors(game.outcome) else Step.LEAVE, answers)
 
 
 def _prefer_waiting_tables(
@@ -91,12 +104,8 @@ def _says_nothing_new(game: SheetGame, other: StoredGame, open_nights: Collectio
     return bool(same_round or is_tonight) or (same_date is not None and same_round is None)
 
 
-def _players(outcome: Outcome) -> list[Hashable]:
-    return [players(outcome)]
-
-
 def _objective_points(outcome: Outcome) -> list[Hashable]:
-    return [frozenset((line.entrant, line.finish.objective_points) for line in outcome.lines)]
+    return [scores(outcome)]
 
 
 def _is_new_and_accented(person: Entrant) -> bool:
