@@ -72,3 +72,19 @@ def test_the_replay_steps_in_place_and_also_without_javascript(story, phone):
     plain.goto(story)
     plain.get_by_role("link", name="Next").click()
     expect(plain.locator("#replay-caption")).to_contain_text("Red activated North")
+
+
+MOVE_THE_SLIDER_AS_IT_ARRIVES = """() => new MutationObserver((_, observer) => {
+    observer.disconnect();
+    const slider = document.getElementById("replay-slider");
+    slider.value = 3;
+    slider.dispatchEvent(new Event("change", { bubbles: true }));
+}).observe(document.getElementById("replay").parentNode, { childList: true })"""
+
+
+def test_a_control_works_from_the_moment_it_is_swapped_in(story, phone):
+    page = phone()
+    page.goto(story)
+    page.evaluate(MOVE_THE_SLIDER_AS_IT_ARRIVES)
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator("#replay-caption")).to_contain_text("Blue activated North")
