@@ -64,10 +64,10 @@ def step(before: Progress, after: Progress) -> int | None:
     """Return the number of the route step that a success has just made, or None if it made none."""
     if completed := [len(each.sequence) for each in after.scored[len(before.scored) :] if each.sequence]:
         return max(completed)
-    earlier = dict(before.routes_by_trooper)
+    earlier = before.routes_by_trooper
     new = (
         routes - earlier.get(trooper, set())
-        for trooper, routes in after.routes_by_trooper
+        for trooper, routes in after.routes_by_trooper.items()
         if routes is not earlier.get(trooper)
     )
     steps = (
@@ -106,7 +106,7 @@ def _next_step(walks: list[Objective], progress: Progress, zone: Zone) -> Text:
         Route(goal.sequence, "", ()),
         *(
             each
-            for _trooper, own in progress.routes_by_trooper
+            for own in progress.routes_by_trooper.values()
             for each in own
             if each.sequence == goal.sequence
         ),

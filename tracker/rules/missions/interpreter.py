@@ -1,7 +1,7 @@
 """Judges one player's successes in one mission."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -46,11 +46,16 @@ class Progress:
     # For each objective with `distinct`, by key, the targets and the rounds that it has seen.
     covered: frozenset[tuple[str, Target | int]] = frozenset()
     # The routes under way, by trooper, so that a success never goes through those of other troopers.
-    routes_by_trooper: tuple[tuple[str, frozenset[Route]], ...] = ()
-    # Each different success since sequences last started afresh. Only the screens ask.
+    # It is copied, and never changed in place.
+    routes_by_trooper: dict[str, frozenset[Route]] = field(default_factory=dict)
+    # Each success since sequences last started afresh. Only the screens ask.
     deeds: tuple[Deed, ...] = ()
     # Each with its round.
     claimed: tuple[tuple[Claim, int], ...] = ()
+
+    def __hash__(self) -> int:
+        routes = frozenset(self.routes_by_trooper.items())
+        return hash((self.scored, self.uses, self.covered, routes, self.deeds, self.claimed))
 
     @property
     def points(self) -> int:
@@ -58,14 +63,14 @@ class Progress:
 
     def routes_of(self, trooper: str) -> frozenset[Route]:
         """Return the routes under way for one trooper's label, or with "" those that anyone can continue."""
-        return dict(self.routes_by_trooper).get(trooper, frozenset())
+        return self.routes_by_trooper.get(trooper, frozenset())
 
     @cached_property
     def distinct_troopers(self) -> tuple[str, ...]:
         """Return the labels of troopers with routes under way, and only one of any who walked the same."""
         labels = {
             frozenset((route.sequence, route.targets) for route in routes): trooper
-            for trooper, routes in self.routes_by_trooper
+            for trooper, routes in self.routes_by_trooper.items()
             if trooper
         }
         return tuple(labels.values())
@@ -73,7 +78,7 @@ class Progress:
     @cached_property
     def sequences_begun(self) -> frozenset[tuple[Role, ...]]:
         """Return the sequences of which anyone has made at least the first step."""
-        return frozenset(route.sequence for _trooper, routes in self.routes_by_trooper for route in routes)
+        return frozenset(route.sequence for routes in self.routes_by_trooper.values() for route in routes)
 
     @cached_property
     def _times_scored(self) -> Counter[str]:
@@ -116,23 +121,23 @@ def judge(mission: Mission, before: Progress, deed: Deed) -> Progress:
     )
     walked = _walked(mission, before, deed)
     complete = {route for route in walked if len(route.targets) == len(route.sequence)}
+    finished = {(route.sequence, bool(route.trooper)) for route in complete}
     scored: list[Objective] = []
     for objective in fitting:
         if (
-            before.times_left(objective)
+            (not objective.sequence or (objective.sequence, objective.same_trooper) in finished)
+            and before.times_left(objective)
             and _covers_enough(objective, covered)
-            and (not objective.sequence or any(_is_for(objective, route) for route in complete))
             and (not objective.with_ or any(earlier.key in objective.with_ for earlier in scored))
         ):
             scored.append(objective)
     if any(objective.clears for objective in scored):
         return Progress((*before.scored, *scored), uses, covered, claimed=before.claimed)
-    routes = dict(before.routes_by_trooper)
+    routes = before.routes_by_trooper.copy()
     for trooper in ("", deed.trooper):
         if longer := {route for route in walked - complete if route.trooper == trooper}:
             routes[trooper] = routes.get(trooper, frozenset()) | longer
-    deeds = before.deeds if deed in before.deeds else (*before.deeds, deed)
-    return Progress((*before.scored, *scored), uses, covered, tuple(routes.items()), deeds, before.claimed)
+    return Progress((*before.scored, *scored), uses, covered, routes, (*before.deeds, deed), before.claimed)
 
 
 def judge_claim(before: Progress, claim: Claim, round: int) -> Progress:
@@ -193,11 +198,6 @@ def _walked(mission: Mission, before: Progress, deed: Deed) -> set[Route]:
 def routes_open_to(progress: Progress, deed: Deed) -> frozenset[Route]:
     """Return the routes under way that this success's trooper could continue."""
     return progress.routes_of("") | progress.routes_of(deed.trooper)
-
-
-def _is_for(objective: Objective, route: Route) -> bool:
-    """Tell whether a finished route is the one that an objective asks for."""
-    return route.sequence == objective.sequence and bool(route.trooper) == objective.same_trooper
 
 
 def _covers_enough(objective: Objective, covered: frozenset[tuple[str, Target | int]]) -> bool:

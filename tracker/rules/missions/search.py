@@ -104,8 +104,6 @@ def _effort_for_a_tap(mission: Mission) -> int:
 class _TooLong(Exception):
     """Raised when a search has used up its effort."""
 
-    pass
-
 
 @dataclass(slots=True)
 class _Search:
@@ -146,7 +144,7 @@ class _Search:
         the turn.
         """
         mission, round = self.mission, rounds[0]
-        routes = sum(len(own) for _trooper, own in progress.routes_by_trooper)
+        routes = sum(map(len, progress.routes_by_trooper.values()))
         for deed in self.deeds(progress, round):
             self.effort_left -= 3 + len(mission.objectives) + routes + len(mission.limit)
             if self.effort_left < 0 or depth > _LONGEST_PLAY:
@@ -197,7 +195,7 @@ def _essentials(mission: Mission, progress: Progress, round: int) -> Progress:
 
     Troopers are numbered, and of those who have walked the same routes only one is kept.
     """
-    by_trooper = dict(progress.routes_by_trooper)
+    by_trooper = progress.routes_by_trooper
     routes = {"": by_trooper[""]} if "" in by_trooper else {}
     if _routes_by_one_trooper(mission, progress):
         walks = sorted(
@@ -212,7 +210,7 @@ def _essentials(mission: Mission, progress: Progress, round: int) -> Progress:
         tuple(sorted(progress.scored, key=lambda objective: objective.key)),
         tuple(sorted(use for use in progress.uses if use.round in (0, round))),
         still_counting(mission, progress),
-        tuple(routes.items()),
+        routes,
         claimed=tuple(
             sorted(((claim, 0) for claim, _round in progress.claimed), key=lambda each: each[0].key)
         ),
