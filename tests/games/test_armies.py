@@ -161,6 +161,16 @@ def test_with_no_script_text_that_is_refused_is_named_and_stays_in_its_field(gam
     assert ">two &lt;scouts&gt;\nand a medic</textarea>" in page
 
 
+def test_with_no_script_a_refused_edit_keeps_its_ticks(game):
+    owner = with_list(game)
+    first, second, third = (trooper.number for trooper in army(game).troopers)
+    form = {"do": edited(game, keep_1="", cost_0="many", lieutenant=str(third))}
+    page = owner.client.post(owner.link + "notes/", form).text
+    ticks = re.findall(r'name="(keep-\d+|lieutenant)"\s+value="(\d+)"\s+checked', page)
+    assert ticks == [(f"keep-{first}", "1"), (f"keep-{third}", "1"), ("lieutenant", str(third))]
+    assert f'name="keep-{second}"' in page
+
+
 def test_casualties_and_pacts_never_get_in_the_way_of_taps_undo_or_confirming(game):
     owner, red = with_list(game), Phone(game)
     red.play(tap("activate", player=0, marker="N", turn=0))

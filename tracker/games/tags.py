@@ -17,10 +17,11 @@ from tracker.games.presenters.placeholders import Placeholder
 from tracker.games.presenters.questions import announcements, question_cards
 from tracker.games.serialization import encode
 from tracker.games.services.actions import ACTIONS
+from tracker.games.services.commands import Command
 from tracker.rules.clock import clock_face
 from tracker.rules.missions.club import any_is_club
 from tracker.rules.missions.wording import goal_in_words, in_brief, mod_in_words, rules_in_words
-from tracker.rules.setup import Edition
+from tracker.rules.setup import Edition, Trooper
 from tracker.rules.troopers import as_shown
 
 register = template.Library()
@@ -109,17 +110,32 @@ def typed_text(context: template.Context, action: str, name: str, lines: Iterabl
     return _as_typed(context, action, name, "\n".join(lines), seat)[0]
 
 
+@register.simple_tag(takes_context=True)
+def trooper_ticks(context: template.Context, trooper: Trooper, seat: int) -> dict[str, bool]:
+    """Return a trooper's two ticks in the list editor. After a refusal with no script, they stay as left."""
+    refused, number = _refused(context, "army-list", seat), str(trooper.number)
+    if refused and context.get("stamp") and f"name-{number}" in refused.values:
+        sent = refused.values
+        return {"keep": bool(sent.get(f"keep-{number}")), "lieutenant": sent.get("lieutenant") == number}
+    return {"keep": True, "lieutenant": trooper.lieutenant}
+
+
 def _as_typed(
     context: template.Context, actions: str, name: str, value: object, seat: int | None
 ) -> tuple[object, bool]:
     """Return the value that a field should show, and whether it is the one that was refused."""
-    refused = context.get("refused")
-    if not (refused and refused.action in actions.split() and refused.values.get("player") == seat):
+    if not (refused := _refused(context, actions, seat)):
         return value, False
     # A fragment leaves the typed text where it is, and must still say what is stored.
-    return refused.values.get(name, value) if context.get("stamp") else value, context[
-        "refusal"
-    ].field == name
+    shown = refused.values.get(name, value) if context.get("stamp") else value
+    return shown, context["refusal"].field == name
+
+
+def _refused(context: template.Context, actions: str, seat: int | None) -> Command | None:
+    """Return the command that this page refuses, if it is one of these actions for this seat."""
+    refused: Command | None = context.get("refused")
+    is_ours = refused and refused.action in actions.split() and refused.values.get("player") == seat
+    return refused if is_ours else None
 
 
 @register.filter
