@@ -304,13 +304,15 @@ def test_an_edit_never_hands_the_channel_a_replaced_club_link(connected, discord
     assert text.endswith(f"https://club.example{connected.url}?club={old}")
 
 
-def test_anonymising_reaches_every_recap_that_was_posted(connected, discord):
+@pytest.mark.parametrize("hidden", [False, True])
+def test_anonymising_reaches_every_recap_that_was_posted(connected, discord, hidden):
     close_night(connected)
     name = connected.tables()[0].names[0]
     connected.page("close/").press("Close the league")
     deliver()
     before = [message["files"] for message in discord.messages.values()]
     assert [name in text for text in discord.texts] == [True, True]
+    set_hidden(connected.league, hidden)
     anonymise_member(Member.objects.get(name=name))
     later()
     assert [(name in text, "Anonymous 1" in text) for text in discord.texts] == [(False, True)] * 2

@@ -40,7 +40,7 @@ logger = logging.getLogger(__name__)
 
 def deliver() -> None:
     """Make every call that is due. A failure pauses only its own webhook."""
-    due = Webhook.objects.filter(paused_until__lte=timezone.now(), league__hidden=False)
+    due = Webhook.objects.filter(paused_until__lte=timezone.now())
     for webhook in due.exclude(state=Webhook.State.GONE).select_related("league"):
         try:
             with translation.override(webhook.league.language):
@@ -55,8 +55,11 @@ def deliver() -> None:
 
 
 def _deliver_through(webhook: Webhook) -> None:
-    """Check a new webhook, then send and edit its posts until one fails as the next would."""
-    if webhook.state == Webhook.State.UNCHECKED:
+    """Check a new webhook, then send and edit its posts until one fails as the next would.
+
+    A hidden league sends nothing new. Its posts are still edited, so that an anonymised name leaves them.
+    """
+    if webhook.state == Webhook.State.UNCHECKED and not webhook.league.hidden:
         try:
             discord.check(webhook)
         except CallFailed as failure:
@@ -65,7 +68,8 @@ def _deliver_through(webhook: Webhook) -> None:
         _report(webhook, state=Webhook.State.WORKING, **_NO_PROBLEM)
     outdated = Q(state=State.POSTED) & ~Q(revision=webhook.league.revision)
     unsent = Q(state__in=(State.WAITING, State.SENDING))
-    for post in webhook.posts.filter(unsent | outdated, due_at__lte=timezone.now()):
+    wanted = outdated if webhook.league.hidden else unsent | outdated
+    for post in webhook.posts.filter(wanted, due_at__lte=timezone.now()):
         if post.state == State.SENDING:
             _report(post, state=State.UNSURE, problem=Problem.NO_REPLY, status=None)
         elif post.state == State.POSTED:
