@@ -79,12 +79,24 @@ def store_leagues(owner, members, dice):
     return league, sheet
 
 
+def store_idle_league(owner, sheet):
+    """Store a league that is between nights. It is hidden, so that it counts for no one's rating."""
+    from tracker.imports.services.applying import bring_in
+    from tracker.seasons.services import create_league
+
+    league = create_league(owner, name="Between nights", hidden=True)
+    bring_in(league, sheet, owner, {"name-all": "new", "game-all": "add"})
+    return league
+
+
 def store(scale, seed, folder):
     """Run in the site's process. Writes the commands' inputs to `folder`, and prints what addresses need."""
     from django.test import Client
 
+    from tracker.accounts.services import invite
     from tracker.formats.record_writer import write_record
     from tracker.games.services.games import create_game, record_of
+    from tracker.hosting.host_page import secret_path
     from tracker.missions.services.library import import_mission
     from tracker.models import Organiser
     from tracker.standings.exports import EXPORTS
@@ -122,6 +134,9 @@ def store(scale, seed, folder):
                 "play": {stage: game.play_token for stage, game in stages.items()},
                 "watch": {stage: game.watch_token for stage, game in stages.items()},
                 "members_token": league.members_token,
+                "invitation": invite(owner, league).token,
+                "host_link": secret_path(),
+                "idle_league": store_idle_league(owner, sheet).slug,
                 "exports": list(EXPORTS),
                 "league": league.slug,
                 "closed_league": league.follows.slug,

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from statistics import median
 
-from benchmarks.extremes import milliseconds
+from benchmarks.timing import milliseconds
 
 SCALES = (1, 10)
 REPEATS = 7
@@ -22,6 +22,8 @@ COMMANDS = (
     "mission {folder}/mission.toml",
     "backup {folder}/backup-{run}.zip --data-dir {site}",
     "restore {folder}/backup-{run}.zip --data-dir {folder}/restored-{run}",
+    "reset-password owner --data-dir {folder}/restored-{run}",
+    "demo --data-dir {folder}/restored-{run}",
 )
 # A game looks different at each stage on these. Any other page of a game is timed at the first that has it.
 AT_EVERY_STAGE = ("g/<str:token>/", "w/<str:token>/")
@@ -51,6 +53,10 @@ class Club:
         self.values = json.loads(stored)
         self.client = site.client(cookies={"sessionid": self.values["session"]})
 
+    def open_host_page(self):
+        """Follow the secret link that the host's page needs."""
+        self.client.get(self.values["host_link"])
+
     def addresses(self, route):
         """Return the addresses to try for a route, each under a note of what it shows."""
         values = self.values | {"slug": self.values["mission" if "rules/" in route else "league"]}
@@ -61,13 +67,17 @@ class Club:
             values |= (
                 {"number": values["number"] - 1} if "nights/" in route else {"slug": values["closed_league"]}
             )
+        elif route.endswith("/nights/new/"):
+            values["slug"] = values["idle_league"]
+        elif route.endswith("odds/panel/"):
+            route += "?primary=border-patrol&secondary=stare-contest&civilian=11"
         if "<str:name>" in route:
             choices = {name: {"name": name} for name in values["exports"]}
         elif route.startswith(("g/", "w/", "site/games/")):
             tokens = values["watch" if route.startswith("w/") else "play"]
             choices = {stage: {"token": token} for stage, token in tokens.items()}
         else:
-            choices = {"": {"token": values["members_token"]}}
+            choices = {"": {"token": values["invitation" if "invitation/" in route else "members_token"]}}
         template = "/" + re.sub(r"<\w+:(\w+)>", r"{\1}", route)
         return {note: template.format_map(values | own) for note, own in choices.items()}
 
@@ -92,6 +102,11 @@ class Club:
             check=True,
         )
         return milliseconds(work)
+
+    def start_time(self):
+        """Return the time from running `mib serve` until the site answers."""
+        self.site.stop()
+        return milliseconds(self.site.start)
 
 
 def pages(clubs):
@@ -130,6 +145,7 @@ def measure(new_site, seed=None):
         for club in clubs:
             running.enter_context(club.site)
             running.callback(club.client.close)
+            club.open_host_page()
         print(f"| Seed {seed} | Usual size | Times the baseline | Ten times the size | Growth |")
         print("|---" * 5 + "|")
         not_timed, baselines = [], []
@@ -149,5 +165,6 @@ def measure(new_site, seed=None):
             runs = [[club.command_time(command, run) for club in clubs] for run in range(COMMAND_REPEATS)]
             usual, large = map(median, zip(*runs, strict=True))
             print_row(f"`mib {command.split()[0]}`", usual, large)
+        print_row("`mib serve`, until it answers", *(club.start_time() for club in clubs))
         print(f"\nThe baseline view took {median(baselines):.1f} ms.")
-        print(f"These only take forms, redirect or need a link of their own: {', '.join(not_timed)}.")
+        print(f"These only take forms or redirect, or need a site with no account: {', '.join(not_timed)}.")

@@ -5,9 +5,9 @@ import secrets
 from functools import partial
 from random import Random
 from statistics import median
-from time import perf_counter
 
 from benchmarks.extreme_inputs import PLAYERS, largest_mission, long_record, record_of
+from benchmarks.timing import milliseconds
 
 RECORD_EVENTS = (200, 2000)
 # Twelve turns each: a whole game, and two that no table would play.
@@ -15,12 +15,6 @@ JOINED_TAPS = (48, 192, 1920)
 TURNS = 8
 PICTURED_PLAYERS = 64
 REPEATS = 3
-
-
-def milliseconds(work):
-    began = perf_counter()
-    work()
-    return 1000 * (perf_counter() - began)
 
 
 def fastest(work):

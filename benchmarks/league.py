@@ -3,7 +3,6 @@
 import datetime
 import os
 import tempfile
-import time
 from collections import Counter
 from functools import partial
 from random import Random
@@ -11,6 +10,7 @@ from random import Random
 from django import db
 
 from benchmarks import extremes, locks
+from benchmarks.timing import timed
 from mib.site import open_site
 from tracker.rules.league.season import Entrant, Line, Outcome, Season
 from tracker.rules.league.standings import compute_standings
@@ -31,12 +31,6 @@ RATED_SEASONS = (1, 10)
 SEASON_PLAYERS = 40
 TABLES_A_NIGHT = 5
 REPEATS = 7
-
-
-def timed(work):
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
 
 
 def seating_row(label, players, rounds, history):

@@ -23,7 +23,15 @@ def test_every_page_and_command_is_timed(monkeypatch, capsys):
         monkeypatch.setattr(everything, name, size)
     everything.measure(bench.new_site, seed=1)
     printed = capsys.readouterr().out
-    for row in ("`/g/TOKEN/`, finished", "`/leagues/SLUG/export/standings.png`", "`mib restore`"):
+    for row in (
+        "`/g/TOKEN/`, finished",
+        "`/leagues/SLUG/export/standings.png`",
+        "`/leagues/SLUG/nights/new/`",
+        "`/w/TOKEN/odds/panel/`",
+        "`/invitation/TOKEN/`",
+        "`/host/`",
+        "`mib restore`",
+    ):
         assert f"| {row} |" in printed
 
 
