@@ -48,7 +48,7 @@ class Progress:
     # The routes under way, by trooper, so that a success never goes through those of other troopers.
     # It is copied, and never changed in place.
     routes_by_trooper: dict[str, frozenset[Route]] = field(default_factory=dict)
-    # Each success since sequences last started afresh. Only the screens ask.
+    # Each different success since sequences last started afresh. Only the screens ask.
     deeds: tuple[Deed, ...] = ()
     # Each with its round.
     claimed: tuple[tuple[Claim, int], ...] = ()
@@ -137,7 +137,8 @@ def judge(mission: Mission, before: Progress, deed: Deed) -> Progress:
     for trooper in ("", deed.trooper):
         if longer := {route for route in walked - complete if route.trooper == trooper}:
             routes[trooper] = routes.get(trooper, frozenset()) | longer
-    return Progress((*before.scored, *scored), uses, covered, routes, (*before.deeds, deed), before.claimed)
+    deeds = before.deeds if deed in before.deeds else (*before.deeds, deed)
+    return Progress((*before.scored, *scored), uses, covered, routes, deeds, before.claimed)
 
 
 def judge_claim(before: Progress, claim: Claim, round: int) -> Progress:
