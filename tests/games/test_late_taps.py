@@ -13,7 +13,11 @@ from tests.taps import fix, tap
 from tracker.games.selectors.questions import late_additions
 from tracker.games.services.drafts import read_draft
 from tracker.games.services.games import create_game
+from tracker.rules.events import Activate
+from tracker.rules.joining.join import join
 from tracker.rules.scores import standings
+from tracker.rules.table import Marker
+from tracker.rules.timeline import EventTap, Item, PlayerTurn, Timeline
 
 pytestmark = pytest.mark.django_db
 
@@ -244,6 +248,21 @@ def test_a_late_copy_of_a_corrected_success_stays_corrected():
     a.plays("N").returns().correct(fix("replace", item=1, type="activate", player=RED, marker="C"))
     b.returns()
     assert (story(game), topics(game)) == ("C", [])
+
+
+def test_an_ending_that_is_corrected_to_a_success_keeps_its_place():
+    game, a, b = two_phones("border-patrol")
+    a.plays("N .").returns()
+    b.plays("C").returns()
+    a.correct(fix("replace", item=2, type="activate", player=RED, marker="E"))
+    a.end_turns(1)
+    assert story(game) == "N C E |"
+
+
+def test_a_corrected_entry_that_is_put_on_hold_keeps_its_correction():
+    first = EventTap(1, Activate(RED, Marker.N), turn=PlayerTurn(1, RED), on_hold=True)
+    held = Item(1, Activate(RED, Marker.E), taps=(first,), corrected=True, turn=first.turn)
+    assert join(build_setup(NAMES), Timeline((), (held,))).waiting == [held]
 
 
 def test_an_offline_undo_takes_its_success_out_though_the_table_has_played_on():

@@ -193,7 +193,9 @@ class Timeline:
             index = self._index(edit.target)
             item = replace(items[index], removed=edit.op in (Op.REMOVE, Op.UNDO))
             if edit.event and edit.event != item.event:
-                item = replace(item, event=edit.event, corrected=True)
+                # What closed a turn stood last whatever its time, so its time must not move it now.
+                pinned = item.pinned or isinstance(item.event, EndTurn | EndGame)
+                item = replace(item, event=edit.event, corrected=True, pinned=pinned)
             items[index] = item
         return Timeline(tuple(items), self.uncounted)
 

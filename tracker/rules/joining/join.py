@@ -73,8 +73,9 @@ def _pair(
     items = {item.id: item for item in (*timeline.items, *timeline.uncounted)}
     turns = timeline.turns | {item.id: turn_number(state, item.turn) for item in timeline.uncounted}
     touched = {turns[item.id] for item in timeline.waiting if not item.on_hold}
-    # A tap that was put on hold by itself may turn out to be a copy.
-    lone = [items.pop(item.id) for item in timeline.waiting if item.on_hold and len(item.taps) == 1]
+    # A tap that was put on hold by itself may turn out to be a copy, unless it has been corrected.
+    held = (item for item in timeline.waiting if item.on_hold and not item.corrected)
+    lone = [items.pop(item.id) for item in held if len(item.taps) == 1]
     arrivals = [(item.taps[0], turns[item.id]) for item in lone]
     arrivals += [(tap, turn_number(state, tap.turn)) for tap in taps]
 
