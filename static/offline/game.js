@@ -104,8 +104,11 @@ function play(game, { turn, ...command }, tap, table) {
     game.events = game.events.filter(({ id }) => !id || id !== command.item);
   } else if (command.type === "survivors" || command.type === "confirm") {
     for (const seat of game.seats) {
-      const survivors = addUp(command[`survivors-${seat.player}`] ?? "?");
-      if (!Number.isNaN(survivors)) seat.survivors = survivors;
+      const [text, shown] = ["survivors", "shown"].map((field) => command[`${field}-${seat.player}`]);
+      const survivors = addUp(text ?? "?");
+      // A field that was never edited says nothing.
+      if (Number.isNaN(survivors) || (text === shown && !seat.edited)) continue;
+      Object.assign(seat, { survivors, edited: shown !== undefined });
     }
   }
   game.state = replay(game);

@@ -13,8 +13,6 @@ from tests.formats.test_army_code import encoded, packed
 from tests.formats.test_army_list import EXPORT
 from tests.games.phones import HTMX, OfflinePhone, Phone, stored, story, topics, totals, words
 from tests.taps import tap
-from tracker.games.presenters.questions import question_cards
-from tracker.games.selectors.questions import earlier_figures
 from tracker.models import Entry, Game
 from tracker.rules.army_lists import list_points
 from tracker.rules.incidents import Loss, losses, pacts
@@ -271,6 +269,15 @@ def test_only_its_own_phone_is_offered_a_list_again(game):
     ]
 
 
+def test_a_lent_phone_is_not_offered_a_list_that_it_may_no_longer_read(game):
+    lent = with_list(game)
+    lent.play(tap("take-seat", player=0))
+    lent.game = GameFactory()
+    assert "Quillon" not in lent.look("notes/")
+    Game.objects.filter(pk=game.pk).update(confirmed=True)
+    assert "Quillon" in lent.look("notes/")
+
+
 def test_a_confirmed_game_survives_export_and_import(game):
     owner = with_list(game)
     owner.play(about(game, "casualty", 2, by=0), edited(game, keep_0=""), tap("end-turn", turn=0))
@@ -284,70 +291,6 @@ def test_a_confirmed_game_survives_export_and_import(game):
     assert Client().get(f"/w/{copy.watch_token}/record.json").content == written
     told = words(Client().get(f"/w/{copy.watch_token}/story/").text)
     assert "In round 1, Red broke a pact with Blue. Red took down 1 of Blue's troopers." in told
-
-
-def accept(phone, seat=1):
-    phone.play(html.unescape(re.search(rf'id="accept-{seat}".*?value="(.*?)"', phone.look(), re.S)[1]))
-
-
-def accepted_in_a_tie(game, kind=Phone):
-    """Nobody has scored, so Blue leads on the 230 Victory Points that they accepted, against Red's 100."""
-    owner, red = with_list(game, text="Tank 200\nMedic 20\nScout 10", kind=kind), Phone(game)
-    red.play(tap("end-game", count="everything", turn=0))
-    red.play(tap("survivors", survivors_0=100, survivors_2=1, survivors_3=2))
-    accept(owner)
-    red.catch_up()
-    return owner, red
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda game: about(game, "casualty", 0),
-        lambda game: edited(game, keep_0=""),
-        lambda game: tap("army-code", player=1, army_code="Medic 30"),
-    ],
-    ids=["casualty", "edit", "paste"],
-)
-def test_an_accepted_figure_is_withdrawn_when_its_list_changes(game, change):
-    owner, red = accepted_in_a_tie(game)
-    to_undo = stored(game).undo.to_undo
-    owner.play(change(game))
-    assert (stored(game).setup.seat(1).surviving_points, topics(game)) == (None, [])
-    assert stored(game).undo.to_undo == to_undo
-    assert red.send(tap("confirm", survivors_1=230, shown_1=230))["code"] == "overtaken"
-    red.catch_up()
-    assert red.send(tap("confirm"))["code"] == "provisional"
-    accept(owner)
-    red.play(tap("confirm"))
-    assert (stored(game).setup.seat(1).surviving_points, stored(game).setup.confirmed) == (30, True)
-
-
-def test_a_figure_that_overrules_the_list_outlasts_a_casualty(game):
-    owner, _red = accepted_in_a_tie(game)
-    owner.play(edited(game, name_0="Walker"))
-    assert stored(game).setup.seat(1).surviving_points == 230
-    owner.play(tap("survivors", survivors_1=250), about(game, "casualty", 0))
-    assert stored(game).setup.seat(1).surviving_points == 250
-
-
-def test_a_casualty_that_arrives_after_confirming_puts_an_accepted_figure_in_question(game):
-    owner, red = accepted_in_a_tie(game, OfflinePhone)
-    owner.note(about(game, "casualty", 0))
-    owner.note(about(game, "casualty", 2))
-    red.play(tap("confirm"))
-    owner.returns()
-    (card,) = question_cards(stored(game))
-    assert len(card.answers) == 2
-    assert re.search(r"\b230\b.*\b20\b", words(red.look("questions/")))
-
-
-def test_a_reopened_game_does_not_offer_a_figure_from_before_a_casualty(game):
-    owner, red = accepted_in_a_tie(game)
-    ending = stored(game).timeline.live[-1].id
-    red.play(tap("undo", item=ending), tap("end-turn", turn=0))
-    owner.play(about(game, "casualty", 0, turn=1), tap("end-game", count="everything", turn=1))
-    assert earlier_figures(stored(game)) == {0: 100, 2: 1, 3: 2}
 
 
 def test_an_editor_that_shows_a_replaced_list_is_refused(game):

@@ -6,7 +6,8 @@ import pytest
 
 from tests.factories import GameFactory
 from tests.games.phones import OfflinePhone, Phone, stored, words
-from tests.games.test_armies import about, accept, with_list
+from tests.games.test_accepted_figures import accept
+from tests.games.test_armies import about, with_list
 from tests.leagues.club import Club, confirm, send, start_play
 from tests.taps import tap
 from tracker.leagues.selectors.doubts import matches_in_question

@@ -68,3 +68,15 @@ def test_a_figure_that_waited_in_a_phone_does_not_overwrite_a_stored_one():
     phone.seen = 1
     phone.gives(120).returns()
     assert topics(game) == ["figure"]
+
+
+@pytest.mark.parametrize("code", ["turn-over", "already-recorded"])
+def test_a_figure_that_waited_in_a_phone_counts_though_a_report_followed_the_ending(code, monkeypatch):
+    ending = {"kind": "add", "target": None, "phone": 1, "data": {"type": "end-game", "count": "everything"}}
+    report = next(row for row in LOGS["late"]["log"] if row["kind"] == "report")
+    log = [ending, report | {"data": report["data"] | {"code": code, "seen": 0}}]
+    monkeypatch.setitem(LOGS, "ended", {"log": log, "figures": [None] * 4})
+    phone = OfflinePhone(game := upgraded("ended"))
+    phone.seen = len(log)
+    phone.gives(120).returns()
+    assert (phone.reply["outcomes"], stored(game).setup.seat(0).surviving_points) == ([None], 120)

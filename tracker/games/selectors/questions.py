@@ -12,7 +12,6 @@ from tracker.games.selectors.snapshots import Snapshot, snapshots_of
 from tracker.games.storage.log import LogEntry
 from tracker.models import Entry, Game, Result
 from tracker.rules.command_tokens import without_illegal_uses
-from tracker.rules.incidents import TrooperIncident
 from tracker.rules.joining.figures import Figure
 from tracker.rules.joining.join import closes_turn
 from tracker.rules.joining.questions import JoinedGame, Question, questions
@@ -70,29 +69,30 @@ def joined_game(snapshot: Snapshot) -> JoinedGame:
 
 
 def given_figures(entries: Sequence[LogEntry]) -> list[Figure]:
-    """Return every figure for Victory Points that a phone has given and not undone, oldest first."""
-    return [
+    """Return every figure for Victory Points that a phone has given and not undone, oldest first.
+
+    One that a change to its player's army list has outdated is blank.
+    """
+    recounts = (recount for entry in entries for recount in entry.data.get("recounts", ()))
+    outdated = {(id, recount["seat"]) for recount in recounts for id in recount["outdated"]}
+    figures = (
         Figure(entry.seq, phone=entry.phone, seen=entry.data["seen"], at=entry.at, **figure)
         for entry in _not_undone(entries)
         if entry.at
         for figure in entry.data.get("figures", ())
-    ]
+    )
+    return [replace(each, points=None) if (each.id, each.seat) in outdated else each for each in figures]
 
 
 def earlier_figures(snapshot: Snapshot) -> dict[int, int]:
     """Return by seat the Victory Points that were cleared when a reopened game was played on.
 
-    A figure is left out if its player has marked a casualty or a recovery since it was given.
+    A figure is left out if the total of its player's army list has changed since it was given.
     """
-    earlier, outdated = {}, set()
-    marked = {
-        each.id: each.incident.seat
-        for each in snapshot.incidents
-        if isinstance(each.incident, TrooperIncident)
-    }
+    earlier: dict[int, int | None] = {}
+    outdated: set[int] = set()
     for entry in snapshot.entries:
-        if entry.seq in marked:
-            outdated.add(marked[entry.seq])
+        outdated.update(recount["seat"] for recount in entry.data.get("recounts", ()))
         for change in (change for change in entry.changes if change["field"] == "surviving_points"):
             played_on = snapshot.entries[entry.request - 1].is_tap and not entry.placements
             earlier[change["seat"]] = change["before"] if played_on and change["after"] is None else None

@@ -34,6 +34,13 @@ class StoredFigure(TypedDict):
     on_hold: bool
 
 
+class Recount(TypedDict):
+    """The total of a player's army list has changed. `outdated` are the entries that gave the old total."""
+
+    seat: int
+    outdated: list[int]
+
+
 class EntryData(TypedDict, total=False):
     """Every key that an entry may have. Numbers of entries and of items are `Entry.seq`."""
 
@@ -52,7 +59,11 @@ class EntryData(TypedDict, total=False):
     # Where joining left the items that it moved, and which of them it added behind later play.
     placed: list[StoredPlacement]
     late: list[int]
+
+    # Victory Points. They are `accepted` if they came from a list's button, and not from the form.
     figures: list[StoredFigure]
+    accepted: bool
+    recounts: list[Recount]
 
     # What a phone asks for that only an answer can grant: its own set-up, or an Undo after confirmation.
     start: dict[str, Any]

@@ -14,6 +14,8 @@ from tracker.rules.survivors import add_up, past_the_limit
 from tracker.rules.text import Refusal, _
 from tracker.web.forms import FlagField
 
+_FORM_TAPS = ("survivors", "confirm")
+
 
 def give_survivors(tap: Tap) -> Change:
     """Log each figure that was typed. One that is disputed or too large counts only once it is answered."""
@@ -34,7 +36,8 @@ def give_survivors(tap: Tap) -> Change:
         for each in typed
     ]
     setup = with_figures(setup, figures, ending_of(snapshot.timeline, snapshot.playing()), afresh=False)
-    return Change(setup, facts={"figures": typed, "seen": tap.seen})
+    accepted = not any(name.startswith("shown-") for name in tap.values)
+    return Change(setup, facts={"figures": typed, "seen": tap.seen, "accepted": accepted})
 
 
 def _ending_on_phone(tap: Tap) -> int:
@@ -46,7 +49,11 @@ def _ending_on_phone(tap: Tap) -> int:
         if entry.is_tap and entry.phone == tap.phone.number
     )
     last = next((item for item in own if closes_turn(item.event) and not item.removed), None)
-    if last is None and (shown := timeline_of(snapshot.entries[: tap.seen]).live):
+    # An upgrade's own entry sets aside the late reports of release 1.1.0, which no phone showed as counting.
+    upgrades = (entry for entry in snapshot.entries[tap.seen :] if entry.kind == "join" and not entry.by)
+    reports = {placement.id for entry in upgrades for placement in entry.placements}
+    shown = [item for item in timeline_of(snapshot.entries[: tap.seen]).live if item.id not in reports]
+    if last is None and shown:
         last = timeline.item_with_tap(shown[-1].id)
     if last is None or not (last.id == ending_of(timeline, snapshot.playing()) or last in timeline.waiting):
         raise Refusal("not-finished", _("The game has not ended yet."))
@@ -54,11 +61,15 @@ def _ending_on_phone(tap: Tap) -> int:
 
 
 def _was_edited(tap: Tap, seat: int) -> bool:
-    """Return whether a player's field differs from what the page showed, or from this phone's last figure.
+    """Return whether a player's field differs from what the page showed, or was sent from this form since.
 
-    A field that was left as it was shown says nothing about what another phone has entered since.
+    A field that was left as it was shown says nothing about what another phone or button has entered since.
     """
-    own = (entry for entry in tap.snapshot.entries[tap.seen :] if entry.phone == tap.phone.number)
+    own = (
+        entry
+        for entry in tap.snapshot.entries[tap.seen :]
+        if entry.phone == tap.phone.number and entry.kind in _FORM_TAPS and not entry.data.get("accepted")
+    )
     sent_since = any(figure["seat"] == seat for entry in own for figure in entry.data.get("figures", ()))
     return sent_since or tap.text(f"survivors-{seat}") != tap.text(f"shown-{seat}")
 
