@@ -26,11 +26,15 @@ def test_what_a_release_played_with_no_network_is_sent_from_any_page(stored, pho
     shutil.unpack_archive(stored.with_name("data-folder.zip"), tmp_path / "site")
     page, other = phone(), phone()
     with Site(tmp_path / "site") as site:
+        cookies = then.get("cookies", {}).items()
+        page.context.add_cookies([{"name": name, "value": value, "url": site.url} for name, value in cookies])
         page.goto(site.url + "/healthz")
         page.evaluate("items => Object.assign(localStorage, items)", then["storage"])
         page.goto(site.url)
         other.goto(site.url + then["link"])
         expect_scores(other, *then["scores"])
+        if "losses" in then:
+            expect(other.locator("#table-pacts-and-losses")).to_contain_text(then["losses"])
         page.wait_for_function("() => !Object.keys(localStorage).some(name => name.startsWith('mib:'))")
 
 

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.playing import expect_scores, expect_turn, open_on, tap
+from tests.browser.playing import expect_scores, expect_turn, tap
+from tests.browser.test_armies import expect_points, sit_down, toggle
 from tests.hosting import sample_site
 from tests.support.chromium import launch_options
 from tests.support.site import ROOT, Site
@@ -29,14 +30,23 @@ def unsent_play(site):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(**launch_options(playwright.chromium)).new_page()
         with site:
-            open_on(page, site.url + link)
+            sit_down(page, site.url + link, 0)
         tap(page, "W")
         page.locator("#end-turn").click()
+        toggle(page, "Medic")
+        expect_points(page, 240)
+        page.get_by_label("The table", exact=True).check()
         expect_turn(page, "Blue")
         tap(page, "A", "No Special")
         expect_scores(page, 2, 2, 0)
         scores = page.locator(".score > b").all_inner_texts()
-        return {"link": link, "scores": scores, "storage": page.evaluate("({...localStorage})")}
+        return {
+            "link": link,
+            "scores": scores,
+            "losses": "Red lost 1 trooper",
+            "cookies": {each["name"]: each["value"] for each in page.context.cookies()},
+            "storage": page.evaluate("({...localStorage})"),
+        }
 
 
 def write_json(path, value):
