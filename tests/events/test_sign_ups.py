@@ -378,3 +378,16 @@ def test_the_organisers_word_can_be_taken_back_and_is_for_one_night(club):
     club.finish()
     club.start(4)
     assert may_join(phone) == [False]
+
+
+def test_a_missed_night_entered_late_keeps_the_next_nights_sign_ups(club):
+    today = local_date(club.league)
+    announced, missed = today + datetime.timedelta(3), today - datetime.timedelta(4)
+    club.set(sign_ups_open=True, next_night=announced)
+    club.phone("Onyx", "Teal", "Toad")
+    ticked = [club.id(name) for name in ("Red", "Blue", "Gold")]
+    club.page("nights/new/").press("Make the tables", member=ticked, newcomer=[], date=str(missed))
+    club.on_paper(club.tables()[0])
+    assert "is closed" in Page(club.client(), club.night.get_absolute_url()).press("Close the night")
+    assert club.roster.league.next_night == announced
+    assert listed(club) == [("Onyx", 0), ("Teal", 0), ("Toad", 0)]

@@ -126,6 +126,7 @@ def open_night(league: League, draw: Draw, date: datetime.date, primary: str, by
     )
     if league.is_event or (league.next_night or date) <= date:
         history.store(league, {"next_night": None, "next_primary": ""})
+        sign_ups.use_for(night)
     if draw.as_planned:
         use_next_step(night)
     else:
@@ -133,7 +134,6 @@ def open_night(league: League, draw: Draw, date: datetime.date, primary: str, by
     calendar.move_rounds_with(night, by)
     calendar.put_in_order(league)
     night.refresh_from_db(fields=["number"])
-    sign_ups.use_for(night)
     set_dropped(league, [person.id for person in field_of(seating)], False, by)
     with _noting_byes(night, by):
         table_games.seat_at(night, [], seating)
@@ -283,7 +283,7 @@ def close_night(
         if league.is_event:
             table_games.call_time(night)
         else:
-            sign_ups.forget_strangers(league)
+            sign_ups.forget_strangers(league, night)
 
 
 def cancel_night(night: Night, by: Organiser | None = None) -> list[Entrant]:

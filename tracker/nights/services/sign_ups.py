@@ -197,7 +197,10 @@ def use_for(night: Night) -> None:
     night.league.sign_ups.filter(night=None).update(night=night)
 
 
-def forget_strangers(league: League) -> None:
-    """Delete the sign-ups whose names never joined the roster. Call it inside `editing`."""
+def forget_strangers(league: League, night: Night | None = None) -> None:
+    """Delete the sign-ups whose names never joined the roster, for one night or else for all.
+
+    Call it inside `editing`.
+    """
     link_sign_ups(Roster(league))
-    league.sign_ups.filter(member=None).delete()
+    (night or league).sign_ups.filter(member=None).delete()
