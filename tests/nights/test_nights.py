@@ -6,6 +6,7 @@ import pytest
 
 from tests.leagues.club import DAY, NAMES, confirm, send, start_play
 from tests.taps import tap
+from tracker.imports.services.applying import bring_in
 from tracker.leagues.services.settings import update_settings
 from tracker.models import Game
 from tracker.nights.selectors.tables import history_of
@@ -217,3 +218,25 @@ def test_any_run_of_comings_and_goings_leaves_everyone_in_one_seat(club, seed):
         assert sorted(name for names in club.seating() for name in names) == sorted(here)
         assert set(sizes(club)) <= {1, 3, 4}
         assert all(players_of(table) == sorted(table.names) for table in club.tables() if not table.match.bye)
+
+
+def import_rounds(club, *numbers):
+    rows = [
+        f"{number},{DAY + timedelta(7 * number)},1,{name},{number + place}"
+        for number in numbers
+        for place, name in enumerate(NAMES[4:7])
+    ]
+    bring_in(club.league, "\n".join(["round,date,table,player,OP", *rows]).encode(), club.by)
+
+
+@pytest.mark.parametrize(("before", "since"), [((1, 2), ()), ((2, 3, 6), ()), ((1, 2), (7,))])
+def test_cancelling_a_wrongly_dated_night_gives_the_others_their_numbers_back(club, before, since):
+    import_rounds(club, *before)
+    wrong = nights.start_night(club.league, club.arrivals("Red", "Blue", "Gold"), DAY - timedelta(30))
+    assert wrong.number == before[0]
+    for number in since:
+        import_rounds(club, number)
+    nights.cancel_night(wrong)
+    assert list(club.league.nights.values_list("number", "date")) == [
+        (number, DAY + timedelta(7 * number)) for number in (*before, *since)
+    ]

@@ -92,6 +92,17 @@ def put_in_order(league: League) -> None:
     renumber(league, dict(zip(numbers, sorted(numbers.values()), strict=True)))
 
 
+def delete_night(night: Night) -> None:
+    """Delete a dated night, and give back the numbers that `put_in_order` moved to make room for it."""
+    league = night.league
+    # It brought the highest of these numbers with it. A night that was imported since brought its own.
+    numbers = dict(league.nights.filter(pk__lte=night.pk).exclude(date=None).values_list("pk", "number"))
+    others = [pk for pk in numbers if pk != night.pk]
+    night.delete()
+    renumber(league, dict(zip(others, sorted(numbers.values()), strict=False)))
+    put_in_order(league)
+
+
 def renumber(league: League, numbers: Mapping[int, int]) -> None:
     """Give nights new numbers. `numbers` is by night id, and must leave no two nights with the same one."""
     league.nights.bulk_update([Night(pk=pk, number=number) for pk, number in numbers.items()], ["number"])

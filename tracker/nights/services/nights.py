@@ -301,7 +301,7 @@ def cancel_night(night: Night, by: Organiser | None = None) -> list[Entrant]:
         with _noting_byes(night, by):
             for table in tables:
                 table_games.delete_table(table.match)
-        night.delete()
+        calendar.delete_night(night)
         if night.league.is_event and not night.league.nights.exists():
             history.store(night.league, {"next_night": night.date})
         return [person for table in tables if not table.match.void for person in table.people]
