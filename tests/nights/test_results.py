@@ -2,12 +2,13 @@ from functools import partial
 
 import pytest
 
-from tests.leagues.club import confirm, send, typed
+from tests.leagues.club import confirm, send, start_play, typed
 from tests.taps import tap
+from tracker.leagues.selectors.doubts import matches_in_question
 from tracker.leagues.selectors.results import standings_of
 from tracker.leagues.services.settings import update_settings
 from tracker.models import MatchResult
-from tracker.nights.services import approvals, results
+from tracker.nights.services import approvals, nights, results
 from tracker.nights.services.game_hooks import league_note
 from tracker.rules.league import standings
 from tracker.rules.text import Refusal
@@ -195,3 +196,14 @@ def test_the_next_season_starts_with_those_who_stayed(club):
     club.edit("Blue", guest=True)
     after = create_league(None, after=club.league, name="Spring")
     assert (after.slug, after.members.count(), list(after.organisers.all())) == ("spring-2", 10, [club.by])
+
+
+def test_paper_figures_entered_over_a_waiting_result_are_not_in_question(club, game):
+    start_play(game)
+    nights.close_night(club.night, club.by, None, club.every_table())
+    confirm(game, 30, 20, 10)
+    on_paper = typed(("Red", 9, 0), ("Blue", 8, 0), ("Gold", 7, 0))
+    results.record(club.league, game.match.pk, on_paper, club.by, accepted=None)
+    send(game, tap("unconfirm"))
+    assert "organiser's figures" in repr(league_note(game))
+    assert matches_in_question(club.league) == []

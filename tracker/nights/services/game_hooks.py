@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from tracker.games.hooks import CurrentLeague, LeagueNote, NextTable
 from tracker.games.storage.setup import read_setup
+from tracker.leagues.selectors.doubts import overruled
 from tracker.leagues.selectors.results import Roster, Status, counted_results_of
 from tracker.leagues.services.editing import editing, local_date, refuse_if_closed
 from tracker.leagues.services.history import Kind
@@ -73,12 +74,9 @@ def league_note(game: Game) -> LeagueNote | None:
         parts.append(
             _("A correction is waiting for the organiser") if waiting else _("Waiting for the organiser")
         )
-    elif Status.COUNTED in statuses and (latest := match.changes.filter(result__isnull=False).first()):
-        overruled = latest.kind in (Kind.AMENDED, Kind.REJECTED)
-        on_paper = latest.kind == Kind.ENTERED and match.night
-        parts.append(
-            _("The league counts the organiser's figures") if overruled or on_paper else _("Counted")
-        )
+    elif Status.COUNTED in statuses:
+        is_overruled = overruled(Match.objects.filter(pk=match.pk)).exists()
+        parts.append(_("The league counts the organiser's figures") if is_overruled else _("Counted"))
     elif Status.REJECTED in statuses:
         parts.append(_("Rejected by the organiser"))
     return LeagueNote(" · ".join(map(str, parts)), match.league.get_absolute_url())
