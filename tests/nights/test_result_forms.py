@@ -154,3 +154,26 @@ def test_a_home_game_is_dated_by_the_clocks_where_it_was_played(club, home_game)
     Game.objects.update(started_at=evening, utc_offset=9 * 60, updated_at=evening)
     club.members_page().press(READ, game_link=home_game.play_token).press(SEND, BLUE)
     assert club.league.matches.get().date == DAY + timedelta(1)
+
+
+def test_amending_with_the_same_figures_settles_a_game_in_question(club):
+    table = club.start(3)[0]
+    confirm(table.match.game, 30, 20, 10)
+    send(table.match.game, tap("unconfirm"))
+    assert "amend or void it" in club.page("close/")
+    page = club.result_page(table)
+    for _ in range(2):
+        assert "Saved." in page.press("Save result", reason="These figures are right")
+    assert "amend or void it" not in club.page("close/")
+    assert club.league.changes.filter(kind="amended").count() == 1
+
+
+def test_amending_with_the_same_figures_replaces_a_waiting_correction(club):
+    table = club.start(3)[0]
+    confirm(table.match.game, 30, 20, 10)
+    points = club.points()
+    confirm(table.match.game, 10, 20, 30)
+    asked = club.result_page(table).press("Save result", reason="These figures are right")
+    assert "Yours would replace them" in asked
+    assert "Saved." in asked.press("Save anyway")
+    assert (club.tables()[0].waiting, club.points()) == (None, points)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
+from tracker.leagues.selectors.doubts import matches_in_question
 from tracker.leagues.selectors.results import (
     ResultVersion,
     Roster,
@@ -169,6 +170,9 @@ def record(
             and counted.counts
             and same_result(counted.outcome, lines, typed.mission)
             and date == match.date
+            # The same figures are still a ruling if they settle a doubt or replace a correction.
+            and not table.waiting
+            and match not in matches_in_question(league)
         ):
             return
         if match.bye:
