@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.leagues.club import DAY, NAMES, typed
+from tests.leagues.club import DAY, NAMES, confirm, typed
 from tests.leagues.pages import scores
 from tracker.imports.services.answers import ALL_GAMES
 from tracker.imports.services.applying import bring_in
@@ -91,3 +91,24 @@ def test_a_night_that_stays_for_an_amended_game_closes_the_gap_before_it(club):
     results.record(club.league, club.league.matches.get(date=DAY).pk, amended, club.by, reason="Misread")
     undo_import(club.league, sheet, club.by)
     assert list(club.league.nights.values_list("number", "date")) == [(1, DAY)]
+
+
+def imported_for(club, table, *survivors):
+    """Import the figures that `confirm` gives the table with these survivors."""
+    rows = [f"1,{DAY},1,{name},0,{points}" for name, points in zip(table.names, survivors, strict=True)]
+    content = "\n".join(["round,date,table,player,OP,VP", *rows]).encode()
+    return bring_in(club.league, content, club.by, {ALL_GAMES: "correct"}).pk
+
+
+@pytest.mark.parametrize("corrects", [False, True])
+def test_it_keeps_a_result_that_the_players_have_since_confirmed(club, corrects):
+    table = club.start(3, primary="charlie-foxtrot")[0]
+    if corrects:
+        confirm(table.match.game, 10, 20, 30)
+    import_id = imported_for(club, table, 30, 20, 10)
+    confirm(table.match.game, 30, 20, 10)
+    points = club.points()
+    assert club.tables()[0].waiting is None
+    club.finish()
+    assert undo_import(club.league, import_id, club.by).kept == 1
+    assert club.points() == points != {}

@@ -42,7 +42,11 @@ def result_confirmed(game: Game, result: Result) -> None:
         lines, counted = _lines(table, result, roster), table.counted
         mission, maximum = missions_played(read_setup(game, game.players.all()))
         if counted and same_result(counted.outcome, lines, mission):
-            match.results.filter(status=Status.WAITING).update(status=Status.REPLACED)
+            if match.changes.filter(result=counted.id, sheet_import__isnull=False).exists():
+                # The players' own version outlasts an undo of the import.
+                add_version(match, lines, mission, Status.COUNTED, Kind.TRACKED, maximum=maximum)
+            else:
+                match.results.filter(status=Status.WAITING).update(status=Status.REPLACED)
         elif counted or not match.night_id:
             add_version(match, lines, mission, Status.WAITING, Kind.CORRECTED, maximum=maximum)
         else:
