@@ -9,7 +9,7 @@ from tests.leagues.pages import scores
 from tracker.imports.services.answers import ALL_GAMES
 from tracker.imports.services.applying import bring_in
 from tracker.imports.services.undo import undo_import
-from tracker.nights.services import plans, results
+from tracker.nights.services import approvals, plans, results
 from tracker.rules.text import Refusal
 
 
@@ -112,3 +112,41 @@ def test_it_keeps_a_result_that_the_players_have_since_confirmed(club, corrects)
     club.finish()
     assert undo_import(club.league, import_id, club.by).kept == 1
     assert club.points() == points != {}
+
+
+def test_a_waiting_game_that_it_replaced_waits_again(club):
+    match = results.enter(club.league, typed(("Red", 7, 0), ("Blue", 5, 0), ("Gold", 3, 0), date=DAY), None)
+    sent = match.results.get()
+    content = f"date,game,player,OP\n{DAY},1,Red,2\n{DAY},1,Blue,5\n{DAY},1,Gold,3".encode()
+    done = bring_in(club.league, content, club.by, {ALL_GAMES: "correct"})
+    with pytest.raises(Refusal, match="has changed"):
+        approvals.approve(club.league, sent.pk, club.by)
+    assert club.points()["Red"] == 1
+    assert "imported this result" in club.page("changes/")
+    undo_import(club.league, done.pk, club.by)
+    assert club.points() == {}
+    approvals.approve(club.league, sent.pk, club.by)
+    assert club.points()["Red"] == 7
+
+
+@pytest.mark.parametrize("since", ["nothing", "an import", "a correction", "a rejected correction"])
+def test_a_correction_that_it_replaced_waits_again_unless_the_players_sent_another(club, since):
+    table = club.start(3, primary="charlie-foxtrot")[0]
+    confirm(table.match.game, 30, 20, 10)
+    points = club.points()
+    confirm(table.match.game, 10, 20, 30)
+    expected = club.tables()[0].waiting.id
+    import_ids = [imported_for(club, table, 20, 30, 10)]
+    assert club.tables()[0].waiting is None
+    if since == "an import":
+        import_ids.append(imported_for(club, table, 20, 10, 30))
+    elif since != "nothing":
+        confirm(table.match.game, 10, 30, 20)
+        expected = club.tables()[0].waiting.id
+    if since == "a rejected correction":
+        approvals.reject(club.league, expected, club.by, "Wrong")
+        expected = None
+    for import_id in import_ids:
+        undo_import(club.league, import_id, club.by)
+    waiting = club.tables()[0].waiting
+    assert (waiting and waiting.id, club.points()) == (expected, points)

@@ -52,6 +52,7 @@ class LeagueChange(models.Model):
     night = models.ForeignKey(Night, models.CASCADE, null=True, related_name="changes")
     sheet_import = models.ForeignKey(SheetImport, models.SET_NULL, null=True, related_name="changes")
     # The values that changed, by the name of their field in the match, member, night or league.
+    # An imported correction's `before` also has the id of any waiting result that it replaced.
     before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
 

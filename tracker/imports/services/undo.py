@@ -29,6 +29,9 @@ from tracker.rules.names import MAX_NAME_LENGTH, tidy
 from tracker.rules.text import Refusal, _
 from tracker.web.stale_pages import Seen, fingerprint, refuse_if_stale
 
+# The key, in a correction's `before`, of the id of the waiting result that it replaced.
+REPLACED_WAITING = "waiting_id"
+
 
 @dataclass(frozen=True, slots=True)
 class UndoEffects:
@@ -182,16 +185,21 @@ def _revert_member(change: LeagueChange, member: Member, by: Organiser | None) -
 
 
 def _revert_result(change: LeagueChange, match: Match, by: Organiser | None) -> None:
-    """Restore a game's earlier result, night and date, unless it has had a newer result since."""
+    """Restore a game's earlier results, night and date, unless it has had a newer result since."""
     if not match.results.filter(pk=change.result_id or 0, status=Status.COUNTED).update(
         status=Status.REPLACED
     ):
         return
     earlier: MatchResult | None = change.previous
     before = dict(change.before)
+    waiting_id = before.get(REPLACED_WAITING)
     undone = match.changes.filter(sheet_import__undone_at__isnull=False)
     while earlier and (made := undone.filter(result=earlier).first()):
         earlier, before = made.previous, before | made.before
+        waiting_id = waiting_id or before.get(REPLACED_WAITING)
+    if waiting_id:
+        del before[REPLACED_WAITING]
+        _wait_again(match, waiting_id)
     if earlier:
         history.store(earlier, {"status": Status.COUNTED})
         admit(change.league, earlier)
@@ -206,6 +214,13 @@ def _revert_result(change: LeagueChange, match: Match, by: Organiser | None) -> 
         change.league, Kind.REVERTED, by, match=match, result=earlier, previous=change.result, **moved
     )
     results.void_if_stranded(match, by)
+
+
+def _wait_again(match: Match, result_id: int) -> None:
+    """Make a replaced result wait for approval again, unless the players have sent another since."""
+    overtaken = Q(status=Status.WAITING) | Q(status=Status.REJECTED, pk__gt=result_id)
+    if not match.results.filter(overtaken).exists():
+        match.results.filter(pk=result_id).update(status=Status.WAITING)
 
 
 def _date(stored: str | None) -> datetime.date | None:

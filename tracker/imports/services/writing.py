@@ -9,6 +9,7 @@ from django.db.models import Max, Q
 from tracker.formats.sheets.sections import round_number
 from tracker.imports.services.games import NEW_NIGHT, SheetGame, Step, players
 from tracker.imports.services.plan import Plan
+from tracker.imports.services.undo import REPLACED_WAITING
 from tracker.leagues.selectors.results import Roster, Status
 from tracker.leagues.services import history
 from tracker.leagues.services.history import Kind
@@ -97,9 +98,10 @@ class Writer:
         if not games:
             return
         match_ids = [game.match_id for game in games]
-        counted = MatchResult.objects.filter(match__in=match_ids, status=Status.COUNTED)
-        previous = dict(counted.values_list("match", "pk"))
-        counted.update(status=Status.REPLACED)
+        live = MatchResult.objects.filter(match__in=match_ids, status__in=(Status.COUNTED, Status.WAITING))
+        previous = dict(live.filter(status=Status.COUNTED).values_list("match", "pk"))
+        waiting = dict(live.filter(status=Status.WAITING).values_list("match", "pk"))
+        live.update(status=Status.REPLACED)
         result_ids = self._add_results(games, match_ids, own_members(self._plan.roster))
         matches, notes = Match.objects.in_bulk(match_ids), []
         for game, result_id in zip(games, result_ids, strict=True):
@@ -110,13 +112,16 @@ class Writer:
                 values = self._place(game)
             elif game.outcome.date and not match.night_id:
                 values = {"date": game.outcome.date}
+            change = history.store(match, values)
+            if match.pk in waiting:
+                change["before"][REPLACED_WAITING] = waiting[match.pk]
             notes.append(
                 {
                     "kind": Kind.ENTERED if game.table else Kind.AMENDED,
                     "match_id": match.pk,
                     "result_id": result_id,
                     "previous_id": previous.get(match.pk),
-                    **history.store(match, values),
+                    **change,
                 }
             )
         history.note_many(self._league, self._by, notes, sheet_import_id=self._import.pk)
