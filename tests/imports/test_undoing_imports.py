@@ -6,6 +6,7 @@ import pytest
 
 from tests.leagues.club import DAY, NAMES, confirm, typed
 from tests.leagues.pages import scores
+from tracker.events.services import prizes
 from tracker.imports.services.answers import ALL_GAMES
 from tracker.imports.services.applying import bring_in
 from tracker.imports.services.undo import undo_import
@@ -150,3 +151,32 @@ def test_a_correction_that_it_replaced_waits_again_unless_the_players_sent_anoth
         undo_import(club.league, import_id, club.by)
     waiting = club.tables()[0].waiting
     assert (waiting and waiting.id, club.points()) == (expected, points)
+
+
+def respelt(club):
+    """Correct Zedd to Red in the game that was imported with Blue and Gold."""
+    content = f"date,game,player,OP\n{DAY},1,Red,9\n{DAY},1,Blue,8\n{DAY},1,Gold,7".encode()
+    return bring_in(club.league, content, club.by, {ALL_GAMES: "correct"}).pk
+
+
+def test_someone_with_an_award_stays_through_a_corrected_name_and_its_undo(club):
+    imported(club, "Zedd", "Blue", "Gold")
+    prizes.give(club.league, "Best painted", zedd := club.id("Zedd"))
+    correction = respelt(club)
+    assert club.id("Zedd") == zedd
+    undo_import(club.league, correction, club.by)
+    assert club.points()["Zedd"] == 7
+
+
+def test_a_new_member_of_a_corrected_name_takes_over_all_that_the_old_one_had(club):
+    imported(club, "Zedd", "Blue", "Gold")
+    old = club.id("Zedd")
+    club.league.adjustments.create(member_id=old, points=1, reason="Painted", date=DAY, withdrawn=True)
+    correction = respelt(club)
+    assert not club.roster.find("Zedd")
+    # An earlier release took such a player off the roster even if they had an award.
+    club.league.prizes.create(member_id=old, title="Best painted")
+    club.page("roster/").press("Add", name="Zedd")
+    undo_import(club.league, correction, club.by)
+    assert club.points()["Zedd"] == 7
+    assert club.league.prizes.get().member_id == club.id("Zedd") != old

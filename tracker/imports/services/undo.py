@@ -12,7 +12,7 @@ from tracker.leagues.selectors.results import Roster, Status
 from tracker.leagues.services import history
 from tracker.leagues.services.editing import editing
 from tracker.leagues.services.history import Kind
-from tracker.leagues.services.roster import admit
+from tracker.leagues.services.roster import admit, unneeded_members
 from tracker.leagues.wording import IMPORT_UNDONE, out_of_date
 from tracker.models import (
     League,
@@ -230,14 +230,7 @@ def _date(stored: str | None) -> datetime.date | None:
 
 def _drop_unused_people(league: League) -> None:
     """Delete the members whom undone imports added and nothing needs. Unlist those only in old results."""
-    live = MatchLine.objects.filter(
-        result__match__league=league, result__status__in=(Status.COUNTED, Status.WAITING)
-    )
-    needed = Q(pk__in=live.values("member")) | Q(seats__isnull=False) | Q(adjustments__withdrawn=False)
-    needed |= Q(prizes__isnull=False) | Q(sign_ups__isnull=False)
-    unused = league.members.filter(sheet_import__undone_at__isnull=False, duplicates=None).exclude(
-        pk__in=Member.objects.filter(needed, league=league)
-    )
+    unused = unneeded_members(league).filter(sheet_import__undone_at__isnull=False)
     while unused.filter(lines=None, adjustments=None).delete()[0]:
         continue  # Someone whose duplicates have just gone may now go too.
     unused.filter(merged_into=None).update(listed=False)

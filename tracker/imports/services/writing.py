@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Max, Q
+from django.db.models import Max
 
 from tracker.formats.sheets.sections import round_number
 from tracker.imports.services.games import NEW_NIGHT, SheetGame, Step, players
@@ -13,9 +13,9 @@ from tracker.imports.services.undo import REPLACED_WAITING
 from tracker.leagues.selectors.results import Roster, Status
 from tracker.leagues.services import history
 from tracker.leagues.services.history import Kind
-from tracker.leagues.services.roster import admit, enrol
+from tracker.leagues.services.roster import admit, enrol, unneeded_members
 from tracker.missions.services import pools
-from tracker.models import Match, MatchLine, MatchResult, Member, Night, Organiser, SheetImport
+from tracker.models import Match, MatchLine, MatchResult, Night, Organiser, SheetImport
 from tracker.nights.services import calendar
 from tracker.nights.services.results import line_columns, own_members
 
@@ -164,11 +164,9 @@ class Writer:
             if game.step is Step.CORRECT and game.stored and game.stored.import_id
             for person in players(game.stored.outcome) - players(game.outcome)
         }
-        live = Q(lines__result__status__in=(Status.COUNTED, Status.WAITING))
-        needed = live | Q(seats__isnull=False) | Q(adjustments__isnull=False) | Q(duplicates__isnull=False)
+        unneeded = unneeded_members(self._league)
         for member_id, import_id in sorted(gone):
-            found = Member.objects.filter(pk=member_id, sheet_import=import_id)
-            if (member := found.first()) and not found.filter(needed).exists():
+            if member := unneeded.filter(pk=member_id, sheet_import=import_id).first():
                 about: dict[str, Any] = {"member": member, "sheet_import": self._import}
                 history.amend(member, {"listed": False}, self._league, Kind.MEMBER_CHANGED, self._by, **about)
 

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tracker.leagues.selectors.results import Roster
+from django.db.models import Q, QuerySet
+
+from tracker.leagues.selectors.results import Roster, Status
 from tracker.leagues.services.editing import editing
-from tracker.models import League, MatchResult, Member, SheetImport
+from tracker.leagues.services.history import Kind
+from tracker.models import League, MatchLine, MatchResult, Member, SheetImport
 from tracker.rules.league.season import Entrant
 from tracker.rules.names import clean_name, person_key
 from tracker.rules.text import Refusal, _
@@ -85,8 +88,9 @@ def admit(league: League, result: MatchResult) -> None:
         if namesake := roster.find(member.name):
             if member.lines.filter(result__lines__member=namesake.id).exists():
                 raise Refusal("repeated-player", _("%(name)s is in this game twice.", name=namesake.name))
-            member.lines.update(member=namesake.id)
-            member.seats.update(member=namesake.id)
+            of_points = member.changes.filter(kind__in=(Kind.ADJUSTED, Kind.UNADJUSTED))
+            for rows in (member.lines, member.seats, member.prizes, member.adjustments, of_points):
+                rows.update(member=namesake.id)
             member.delete()
         else:
             check_room(roster, [Entrant(member.name)])
@@ -94,6 +98,16 @@ def admit(league: League, result: MatchResult) -> None:
             member.save()
     roster = Roster(league)
     refuse_repeated([roster.person(member_id) for member_id in result.lines.values_list("member", flat=True)])
+
+
+def unneeded_members(league: League) -> QuerySet[Member]:
+    """Return the members who have no live result, seat, adjustment, award, sign-up or merged duplicate."""
+    live = MatchLine.objects.filter(
+        result__match__league=league, result__status__in=(Status.COUNTED, Status.WAITING)
+    )
+    needed = Q(pk__in=live.values("member")) | Q(seats__isnull=False) | Q(adjustments__withdrawn=False)
+    needed |= Q(prizes__isnull=False) | Q(sign_ups__isnull=False)
+    return league.members.filter(duplicates=None).exclude(pk__in=league.members.filter(needed))
 
 
 def refuse_repeated(people: Sequence[Entrant]) -> None:
