@@ -10,11 +10,11 @@ from tests.factories import OrganiserFactory
 from tests.hosting.anonymising import anonymise_member
 from tests.leagues.pages import Page, rows
 from tracker.events.services import rounds
-from tracker.models import League
+from tracker.models import League, Organiser
 from tracker.nights.services import nights
 from tracker.nights.services.game_hooks import current_league
 from tracker.rules.text import Refusal
-from tracker.seasons.services import close_league, create_league, reopen_league
+from tracker.seasons.services import close_league, create_league, reopen_league, set_hidden
 
 TODAY = datetime.date.today()
 
@@ -127,3 +127,14 @@ def test_another_tabs_live_update_does_not_use_up_a_form_that_waits(club):
     form.client.get(form.path, headers={"HX-Request": "true"})
     Page(form.client, form.path).press("Make the tables")
     assert club.seating() == [["Blue", "Gold", "Red"]]
+
+
+@pytest.mark.parametrize(("kind", "button"), [("club", "Create league"), ("event", "Create event")])
+def test_the_sequel_to_a_hidden_league_starts_hidden_and_says_so(request, kind, button):
+    earlier = request.getfixturevalue(kind)
+    close_league(earlier.league, earlier.by)
+    set_hidden(earlier.league, True)
+    Organiser.objects.update(may_start_leagues=True)
+    form = Page(earlier.client(), f"/leagues/new/?after={earlier.league.slug}")
+    assert "This league is hidden" in form.press(button, name="Autumn", next_night=str(TODAY))
+    assert Client().get("/leagues/autumn/").status_code == 404

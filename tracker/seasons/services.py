@@ -53,9 +53,13 @@ class Pending:
 def create_league(
     by: Organiser | None, *, after: League | None = None, accepted: Accepted = None, **settings: Any
 ) -> League:
-    """Create a league. With `after`, it gets that one's organisers, missions and remaining members."""
+    """Create a league. With `after`, it gets that one's organisers, missions and remaining members.
+
+    The sequel to a hidden league starts hidden, as its roster would otherwise be public at once.
+    """
     draft = League(**settings)
     ask(far_date_warnings(draft, draft.next_night), accepted)
+    settings.setdefault("hidden", bool(after and after.hidden))
     league = League.objects.create(slug=free_slug(settings["name"]), follows=after, **settings)
     league.organisers.add(*filter(None, [by]), *(after.organisers.all() if after else ()))
     if after:
