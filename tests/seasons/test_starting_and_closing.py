@@ -138,3 +138,14 @@ def test_the_sequel_to_a_hidden_league_starts_hidden_and_says_so(request, kind, 
     form = Page(earlier.client(), f"/leagues/new/?after={earlier.league.slug}")
     assert "This league is hidden" in form.press(button, name="Autumn", next_night=str(TODAY))
     assert Client().get("/leagues/autumn/").status_code == 404
+
+
+def test_a_hidden_sequel_is_named_only_to_those_who_run_it(club):
+    close_league(club.league, club.by)
+    Organiser.objects.update(may_start_leagues=True)
+    sequel = create_league(club.by, after=club.league, name="Secret Invitational")
+    set_hidden(sequel, True)
+    assert "Go to Secret Invitational" in club.page("organise/")
+    sequel.organisers.set([OrganiserFactory(username="other")])
+    for page in (club.page("organise/"), Page(club.client(), f"/leagues/new/?after={club.league.slug}")):
+        assert (page.status, "secret" in page.response.text.lower()) == (200, False)

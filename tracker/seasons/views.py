@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -49,7 +50,7 @@ def new_league(request: HttpRequest, account: Organiser) -> HttpResponse:
     after = next((each for each in access.leagues_run_by(account) if each.slug == asked["after"]), None)
     event = after.is_event if after else asked["event"]
     details = details_of(after or (League(rounds=_USUAL_ROUNDS, sign_ups_open=True) if event else League()))
-    if after and (sequel := after.sequels.last()):
+    if after and (sequel := _sequel_of(after, account)):
         messages.info(request, str(_("%(league)s has already been started.", league=sequel.name)))
         return redirect(sequel)
     if after and after.rounds:
@@ -72,6 +73,11 @@ def new_league(request: HttpRequest, account: Organiser) -> HttpResponse:
 
     template = "events/new_event.html" if event else "seasons/new_league.html"
     return actions.perform() or league_page(request, None, template, actions, after=after)
+
+
+def _sequel_of(league: League, account: Organiser) -> League | None:
+    """Return the latest league that follows this one and is not hidden from the account."""
+    return league.sequels.filter(Q(hidden=False) | Q(pk__in=access.leagues_run_by(account))).last()
 
 
 @access.organiser_view
@@ -100,7 +106,7 @@ def manage(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
         people=len(roster.people),
         can_seat=len(roster.people) + shown.coming >= MIN_PLAYERS,
         overview=shown,
-        sequel=league.sequels.last(),
+        sequel=_sequel_of(league, visit.by),
         discord_trouble=latest_trouble(league),
         last_closed=league.nights.filter(closed=True).last(),
         number=next_night_number(league),
