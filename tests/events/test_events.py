@@ -466,3 +466,21 @@ def test_deleting_an_event_takes_its_sign_ups_and_awards(event):
     prizes.give(event.league, "Best painted", event.id("Red"))
     delete_league(event.league)
     assert not (SignUp.objects.exists() or Prize.objects.exists())
+
+
+def test_awards_and_the_title_are_held_back_everywhere_while_a_game_is_in_question(event):
+    event.set(rounds=1)
+    table = event.start(3)[0]
+    confirm(table.match.game, 30, 20, 10)
+    winner = event.id(table.names[0])
+    prizes.give(event.league, "Best painted", winner)
+    rounds.finish(event.night, event.by)
+
+    def shown():
+        paths = ("about/", "print/", "export/league.html", "export/standings.md", f"players/{winner}/")
+        pages = [Client().get(event.url + path, follow=True).text for path in paths]
+        return {"Winner of Open" in pages[-1], *("Best painted" in page for page in pages)}
+
+    assert shown() == {True}
+    send(table.match.game, tap("unconfirm"))
+    assert shown() == {False}

@@ -7,7 +7,7 @@ from django.utils import translation
 
 from tracker.events.presenters.overview import caption_of
 from tracker.events.services.prizes import prizes_of
-from tracker.events.services.rounds import is_over
+from tracker.events.services.rounds import is_decided
 from tracker.formats import standings_files as files
 from tracker.formats.spreadsheet import CSV_TYPE, XLSX_TYPE
 from tracker.formats.standings_picture import standings_png
@@ -46,7 +46,7 @@ def picture(standings: Standings, league: League) -> bytes:
 
 def _about(standings: Standings, league: League) -> tuple[str, str, files.Prizes]:
     """Return the title, the subtitle and the awards that go with shared standings."""
-    given = prizes_of(Roster(league)) if is_over(league) else []
+    given = prizes_of(Roster(league)) if is_decided(league) else []
     return league.name, caption_of(standings, league), [(each.title, each.person.name) for each in given]
 
 

@@ -7,9 +7,8 @@ from django.utils import translation
 
 from tracker.events.presenters.overview import caption_of
 from tracker.events.services.prizes import prizes_of
-from tracker.events.services.rounds import is_over
+from tracker.events.services.rounds import is_decided
 from tracker.formats.standings_files import Entry, entries
-from tracker.leagues.selectors.cached_standings import in_question
 from tracker.leagues.selectors.results import Roster
 from tracker.leagues.services.editing import local_date
 from tracker.leagues.wording import night_name, title_of
@@ -50,7 +49,7 @@ def league_html(standings: Standings, league: League) -> bytes:
             "today": local_date(league),
             "standings": standings,
             "entries": rows,
-            "prizes": prizes_of(roster) if is_over(league) and not in_question(league) else [],
+            "prizes": prizes_of(roster) if is_decided(league) else [],
             "nights": _by_night(league, list(games.values())),
             "players": [(entry, _placings(entry, games)) for entry in by_name],
             "yet_to_play": [each for each in roster.people if not (each.id in ranked or each.guest)],

@@ -55,7 +55,7 @@ def overview(roster: Roster) -> Overview:
     awaited = not (begun or over)
     listed = sign_ups.coming(roster) if awaited else []
     waiting = sum(bool(each.waiting) for each in listed)
-    is_decided = over and not in_question(league)
+    is_decided = rounds.is_decided(league)
     date, primary = league.next_night, announced_primary(league) if awaited else None
     if date and date < local_date(league) and not league.is_event:
         date = None

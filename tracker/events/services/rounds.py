@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from tracker.leagues.selectors.cached_standings import in_question
 from tracker.leagues.selectors.results import Roster
 from tracker.leagues.services.editing import editing, editing_prepared, local_date
 from tracker.models import League, Match, Night, Organiser
@@ -18,6 +19,11 @@ def is_over(league: League) -> bool:
         return bool(league.closed_at)
     last = league.nights.last()
     return last is not None and last.closed and last.number >= league.rounds
+
+
+def is_decided(league: League) -> bool:
+    """Return whether the winners and awards may be shown: the league is over, with no game in question."""
+    return bool(league.closed_at) or (is_over(league) and not in_question(league))
 
 
 def left_unfinished(league: League) -> list[Match]:

@@ -113,5 +113,5 @@ def awards(request: HttpRequest, visit: LeagueVisit) -> HttpResponse:
         "events/awards.html",
         actions,
         prizes=prizes.prizes_of(roster),
-        over=rounds.is_over(league),
+        decided=rounds.is_decided(league),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from tracker.events.services.rounds import is_over
+from tracker.events.services.rounds import is_decided
 from tracker.leagues.selectors.cached_standings import latest
 from tracker.leagues.selectors.results import Roster, Status, frozen_awards, versions
 from tracker.models import League, MatchLine, Prize
@@ -24,13 +24,13 @@ class SeasonRecord:
     league: League
     member_id: int
     rank: int | None
-    is_over: bool
+    is_decided: bool
     prizes: list[str]
 
     @property
     def is_title(self) -> bool:
         """Whether they won the league."""
-        return self.is_over and self.rank == 1
+        return self.is_decided and self.rank == 1
 
 
 def season_records_of(club: Club, person: ClubPlayer) -> list[SeasonRecord]:
@@ -42,9 +42,9 @@ def season_records_of(club: Club, person: ClubPlayer) -> list[SeasonRecord]:
         own = [each.id for each in person.rostered if each.league_id == league.pk]
         best = min(own, key=lambda pk: ranks.get(pk, len(ranks) + 1))
         # Awards are secret until then.
-        over = is_over(league)
-        won = {name_key(title): title for league_id, title in prizes if league_id == league.pk and over}
-        records.append(SeasonRecord(league, best, ranks.get(best), over, list(won.values())))
+        decided = is_decided(league)
+        won = {name_key(title): title for league_id, title in prizes if league_id == league.pk and decided}
+        records.append(SeasonRecord(league, best, ranks.get(best), decided, list(won.values())))
     return records
 
 
