@@ -2,9 +2,11 @@
 
 import datetime
 
+import pytest
 from django.test import Client
 from icalendar import Calendar
 
+from tests.leagues.club import DAY
 from tests.leagues.pages import Page
 from tracker.missions.services import pools
 from tracker.rules.missions import PRIMARIES
@@ -91,3 +93,39 @@ def test_an_event_is_one_entry_before_and_during_its_rounds(event):
     [during] = calendar_entries(event)
     assert event.night.primary == "border-patrol"
     assert [(each["uid"], each["dtstart"].dt) for each in (before, during)] == [(before["uid"], SOON)] * 2
+
+
+def finished_board(club):
+    club.on_paper(club.start(3)[0])
+    return Page(club.client(), club.night.get_absolute_url())
+
+
+def announced(club):
+    league = club.roster.league
+    return league.next_night, league.next_primary
+
+
+def test_closing_from_an_older_page_keeps_what_was_announced_since(club):
+    board = finished_board(club)
+    club.set(next_night=SOON, next_primary="charlie-foxtrot")
+    assert "is closed" in board.press("Close the night")
+    assert announced(club) == (SOON, "charlie-foxtrot")
+
+
+def test_closing_asks_before_a_typed_date_overwrites_one_announced_since(club):
+    board, later = finished_board(club), SOON + datetime.timedelta(1)
+    club.set(next_night=SOON, next_primary="charlie-foxtrot")
+    asked = board.press("Close the night", next_night=str(later))
+    assert "after you opened this form" in asked
+    assert (club.night.closed, announced(club)) == (False, (SOON, "charlie-foxtrot"))
+    assert "is closed" in asked.press("Close it anyway")
+    assert announced(club) == (later, "charlie-foxtrot")
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [({}, DAY + datetime.timedelta(7)), ({"next_night": str(SOON)}, SOON), ({"next_night": ""}, None)],
+)
+def test_closing_announces_the_date_a_week_on_unless_it_is_changed(club, typed, expected):
+    assert "is closed" in finished_board(club).press("Close the night", typed)
+    assert announced(club) == (expected, "")

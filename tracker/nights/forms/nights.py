@@ -139,7 +139,7 @@ class NextNightForm(EditForm, NextNightFields):
     """Changes what has been announced for a league's next night."""
 
 
-class CloseNightForm(NextNightFields):
+class CloseNightForm(EditForm, NextNightFields):
     voiding = IdsField(required=False)
 
 

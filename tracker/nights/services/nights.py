@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from random import SystemRandom
+from typing import Any
 
 from django.utils import timezone
 
 from tracker.leagues.selectors.results import Roster, standings_of
 from tracker.leagues.services import history
 from tracker.leagues.services.editing import editing, editing_prepared, local_date
+from tracker.leagues.services.edits import edited_values, overwrite_warnings
 from tracker.leagues.services.history import Kind
 from tracker.leagues.services.roster import check_room, distinct, enrol
 from tracker.leagues.wording import night_name, no_result_at_closing, out_of_date
@@ -27,9 +29,11 @@ from tracker.rules.seating.latecomers import fit_in
 from tracker.rules.seating.plan import seat, seat_by_standing
 from tracker.rules.seating.swiss import seat_swiss
 from tracker.rules.text import Refusal, _
+from tracker.web.confirmations import Accepted, ask
 from tracker.web.stale_pages import Seen, fingerprint, refuse_if_stale
 
 _RANDOM = SystemRandom()
+_WEEK = datetime.timedelta(7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -259,14 +263,27 @@ def set_clock(night: Night, closes_at: datetime.datetime | None) -> None:
                 table_games.pass_clock_on(night, table.match.game_id)
 
 
+def proposed_announcement(night: Night) -> dict[str, Any]:
+    """Return what closing the night would announce: what already stands, or else the date a week on."""
+    league = night.league
+    next_night = league.next_night or (night.date and night.date + _WEEK)
+    return {"next_night": next_night, "next_primary": league.next_primary}
+
+
 def close_night(
     night: Night,
     by: Organiser | None,
     next_night: datetime.date | None,
     voiding: Collection[int] = (),
     next_primary: str = "",
+    *,
+    shown: history.Values | None = None,
+    accepted: Accepted = "",
 ) -> None:
-    """Close the night, voiding the tables in `voiding` that have no result. Refuse if any other has none."""
+    """Close the night, voiding the tables in `voiding` that have no result. Refuse if any other has none.
+
+    `shown` is the `proposed_announcement` that the form started with.
+    """
     league = night.league
     with editing(league, games=league.is_event):
         roster, tables = _tonight(night)
@@ -276,10 +293,15 @@ def close_night(
             if table.match.pk not in voiding:
                 message = _("Table %(number)d has no result. Enter it or void it.", number=table.match.table)
                 raise Refusal("table-pending", message)
+        proposed, typed = (
+            proposed_announcement(night),
+            {"next_night": next_night, "next_primary": next_primary},
+        )
+        ask(overwrite_warnings(League(**proposed), shown, typed), accepted)
         results.void_unplayed(league, unplayed, by, no_result_at_closing(league))
         night.closed = True
         night.save(update_fields=["closed"])
-        history.store(league, {"next_night": next_night, "next_primary": next_primary})
+        history.store(league, {**proposed, **edited_values(shown, typed)})
         if league.is_event:
             table_games.call_time(night)
         else:

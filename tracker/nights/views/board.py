@@ -1,6 +1,5 @@
 """The night board, with the organiser's controls, and its printable sheet."""
 
-import datetime
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -35,8 +34,6 @@ from tracker.web.downloads import download
 from tracker.web.forms import IdField, IdsField, LineField, read
 from tracker.web.pages import Live, unchanged
 from tracker.web.stale_pages import SeenField, fingerprint, refuse_if_stale
-
-_WEEK = datetime.timedelta(7)
 
 
 def board_page(
@@ -161,13 +158,7 @@ def _offer_seating(request: HttpRequest, visit: LeagueVisit, night: Night, actio
 def _offer_changes(request: HttpRequest, visit: LeagueVisit, night: Night, actions: Actions) -> None:
     """Register the board's actions that change the Primary or the date, and close or cancel the night."""
     league = visit.league
-    actions.form(
-        "close",
-        CloseNightForm,
-        league=league,
-        initial=CloseNightForm.announced(league)
-        | {"next_night": league.next_night or (night.date and night.date + _WEEK)},
-    )
+    actions.form("close", CloseNightForm, league=league, initial=nights.proposed_announcement(night))
     actions.form("date", NightDateForm, initial={"date": night.date})
 
     @actions.on("primary", primary=LineField())
@@ -184,8 +175,8 @@ def _offer_changes(request: HttpRequest, visit: LeagueVisit, night: Night, actio
         return redirect(night)
 
     @actions.on("close")
-    def close(next_night: datetime.date | None, next_primary: str, voiding: list[int]) -> HttpResponse:
-        nights.close_night(night, visit.by, next_night, voiding, next_primary)
+    def close(**values: Any) -> HttpResponse:
+        nights.close_night(night, visit.by, **values)
         messages.success(request, str(_("Night %(number)d is closed.", number=night.number)))
         return redirect(publish_recap(request, league, night))
 
