@@ -7,6 +7,9 @@ from tests.factories import GameFactory
 from tests.leagues.club import DAY, confirm, send, start_play
 from tests.leagues.pages import rows, scores
 from tests.taps import tap
+from tracker.formats.record import MAX_BYTES
+from tracker.formats.record_writer import write_record
+from tracker.games.services.games import record_of
 from tracker.models import Game, MatchResult
 from tracker.nights.services import approvals
 from tracker.rules.setup import Stage
@@ -177,3 +180,13 @@ def test_amending_with_the_same_figures_replaces_a_waiting_correction(club):
     assert "Yours would replace them" in asked
     assert "Saved." in asked.press("Save anyway")
     assert (club.tables()[0].waiting, club.points()) == (None, points)
+
+
+@pytest.mark.parametrize("sender", ["an organiser", "a member"])
+def test_a_record_may_be_as_large_as_its_format_allows(club, home_game, sender):
+    record = write_record(record_of(home_game))
+    page = club.page("games/new/") if sender == "an organiser" else club.members_page()
+    largest = page.press(READ, record=SimpleUploadedFile("game.json", record.ljust(MAX_BYTES)))
+    assert (largest.status, 'value="Bluey"' in largest.response.text) == (200, True)
+    too_large = page.press(READ, record=SimpleUploadedFile("game.json", record.ljust(MAX_BYTES + 1)))
+    assert "larger than 1 MB" in too_large

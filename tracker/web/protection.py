@@ -16,7 +16,7 @@ MAX_HEADER_LENGTH = 8 * 1024
 MAX_HEAD_LENGTH = 64 * 1024
 MAX_FORM_BYTES = 256 * 1024
 # The names of the URLs that may be sent more, and that check the size of their file themselves.
-TAKING_FILES = ("import-game", "league-import", "import-mission")
+TAKING_FILES = ("import-game", "league-import", "import-mission", "league-new-result", "league-submit")
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
