@@ -236,3 +236,16 @@ def test_this_is_me_is_a_bookmark_on_one_phone(club):
     assert 'href="/players/me/"' not in phone.get("/").text
     phone.cookies["mib_me"] = "9" * 40
     assert phone.get("/players/me/").url == "/players/"
+
+
+def test_a_refusal_to_join_two_people_uses_no_name_from_a_hidden_league(club):
+    play(club, "Red", "Blue", "Gold")
+    autumn, secret = next_season(club), next_season(club, "Secret")
+    secret.edit("Blue", name="Incognito")
+    secret.league.organisers.clear()
+    set_hidden(secret.league, True)
+    with pytest.raises(Refusal, match="Red and Blue have played each other"):
+        merging.merge(autumn.league, autumn.id("Red"), autumn.id("Blue"), club.by)
+    autumn.league.members.filter(name="Blue").delete()
+    with pytest.raises(Refusal, match="Red and Blue have played each other"):
+        linking.link(autumn.league, [(autumn.id("Red"), club.id("Blue"))], club.by)

@@ -1,6 +1,6 @@
 """Saying that members of different leagues are one person. No league's figures change by it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -78,7 +78,7 @@ def link(league: League, pairs: Iterable[tuple[int, int]], by: Organiser) -> Non
             if one is another:
                 continue
             _refuse_second_member(league, own, another)
-            refuse_if_they_met(one, another)
+            refuse_if_they_met(everyone, own_id, other_id)
             joined = ClubPlayer((*one.members, *another.members))
             make_one_person(joined.member_ids)
             everyone |= dict.fromkeys(joined.member_ids, joined)
@@ -95,14 +95,19 @@ def _refuse_second_member(league: League, own: Membership, other: ClubPlayer) ->
         raise Refusal("already-linked", message)
 
 
-def refuse_if_they_met(one: ClubPlayer, other: ClubPlayer) -> None:
-    """Refuse to treat two people as one if they have played in the same game."""
+def refuse_if_they_met(everyone: Mapping[int, ClubPlayer], one_id: int, other_id: int) -> None:
+    """Refuse to treat two members as one person if those people have played in the same game.
+
+    The refusal uses these members' own names, as a person's latest name may come from a hidden league.
+    """
+    one, other = everyone[one_id], everyone[other_id]
     live = MatchResult.objects.filter(status__in=("counted", "waiting"), match__void=False)
     if live.filter(lines__member__in=one.member_ids).filter(lines__member__in=other.member_ids).exists():
+        names = {each.id: each.name for each in (*one.members, *other.members)}
         message = _(
             "%(one)s and %(other)s have played each other, so they cannot be one person.",
-            one=one.name,
-            other=other.name,
+            one=names[one_id],
+            other=names[other_id],
         )
         raise Refusal("sat-together", message)
 

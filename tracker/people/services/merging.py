@@ -26,7 +26,7 @@ def merge(
         everyone, pairs = persons(), [(league, duplicate_id, kept_id)]
         duplicate, kept = everyone[duplicate_id], everyone[kept_id]
         if duplicate is not kept:
-            refuse_if_they_met(duplicate, kept)
+            refuse_if_they_met(everyone, duplicate_id, kept_id)
             duplicates, keeping = (
                 {each.league_id: each.id for each in one.rostered} for one in (duplicate, kept)
             )
