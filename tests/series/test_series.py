@@ -13,6 +13,7 @@ from tracker.formats.sheets.results import read_results
 from tracker.hosting.erasure.deleting import delete_game
 from tracker.models import Game
 from tracker.rules.league.standings import compute_standings
+from tracker.series.selectors import season_of
 
 pytestmark = pytest.mark.django_db
 
@@ -112,3 +113,18 @@ def test_joining_a_rematch_that_has_ended_starts_no_game():
     assert Game.objects.count() == 2
     page.press("Start another rematch")
     assert game.rematches.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("tables", "games_played"),
+    [
+        ([("O'Neil", "Blue", "Gold"), ("O’Neil", "Blue", "Gold")], [2, 2, 2]),
+        ([("O'Neil", "O’Neil", "Gold"), ("O’Neil", "Blue", "Gold")], [1, 1, 2, 2]),
+    ],
+)
+def test_names_that_differ_by_an_apostrophe_are_one_player_unless_they_shared_a_table(tables, games_played):
+    games = [GameFactory(names=names) for names in tables]
+    for game in games:
+        play(game, 0)
+    rows = compute_standings(season_of(list(Game.objects.order_by("pk")))).rows
+    assert sorted(len(row.awards) for row in rows) == games_played

@@ -1,11 +1,13 @@
 """Reads a series of rematches as a season, so that a league's code adds it up."""
 
+from collections import Counter
+
 from tracker.games.selectors.questions import is_settled, open_questions
 from tracker.games.selectors.snapshots import Snapshot, snapshots_of
 from tracker.models import Game
 from tracker.rules.league.missions import filed_as, maximum_of
 from tracker.rules.league.season import Entrant, Line, Outcome, Season
-from tracker.rules.names import person_key
+from tracker.rules.names import name_key, person_key
 from tracker.rules.scores import recorded_finish, scores
 
 
@@ -24,15 +26,26 @@ def season_of(games: list[Game]) -> Season:
     snapshots = snapshots_of(games)
     found = [(game, snapshots[game.pk]) for game in games if game.pk in snapshots]
     counted = [(game, snapshot) for game, snapshot in found if is_settled(snapshot)]
-    entrants = {
-        person_key(seat.name): Entrant(seat.name)
-        for _game, snapshot in counted
-        for seat in snapshot.setup.seats
-    }
+    entrants = _entrants([[seat.name for seat in snapshot.setup.seats] for _game, snapshot in counted])
     outcomes = (
         _outcome(number, game, snapshot, entrants) for number, (game, snapshot) in enumerate(counted, 1)
     )
-    return Season(tuple(entrants.values()), tuple(outcomes))
+    return Season(tuple(dict.fromkeys(entrants.values())), tuple(outcomes))
+
+
+def _entrants(tables: list[list[str]]) -> dict[str, Entrant]:
+    """Return the player whom each name means, under their latest spelling.
+
+    Names are compared as in a league, except those that a game has told apart at one table.
+    """
+    shared = {key for names in tables for key, count in Counter(map(person_key, names)).items() if count > 1}
+    keys = {
+        name: name_key(name) if person_key(name) in shared else person_key(name)
+        for names in tables
+        for name in names
+    }
+    players = {keys[name]: Entrant(name) for names in tables for name in names}
+    return {name: players[key] for name, key in keys.items()}
 
 
 def count_in_question(games: list[Game]) -> int:
@@ -46,8 +59,7 @@ def _outcome(number: int, game: Game, snapshot: Snapshot, entrants: dict[str, En
     table = scores(setup, state)
     return Outcome(
         tuple(
-            Line(entrants[person_key(score.seat.name)], recorded_finish(score, table), score.seat.army)
-            for score in table
+            Line(entrants[score.seat.name], recorded_finish(score, table), score.seat.army) for score in table
         ),
         table="1",
         round=str(number),
