@@ -1,6 +1,5 @@
 """Replaces a person's names wherever they are stored. No figure changes."""
 
-import re
 from collections.abc import Callable, Collection, Iterable
 from itertools import count
 
@@ -13,7 +12,7 @@ from tracker.hosting.erasure.rewriting import Mention, Rewrite, Rewriter
 from tracker.hosting.erasure.subjects import Subject
 from tracker.leagues.services.editing import lock_league, prepared
 from tracker.models import Entry, FormerName, Game, IdempotencyRecord, League, Member, Organiser, Player
-from tracker.rules.names import STAND_IN, person_key
+from tracker.rules.names import STAND_IN, is_stand_in, person_key
 from tracker.seasons.services import free_slug
 from tracker.web import unsent_forms
 from tracker.web.changes import announce
@@ -129,7 +128,7 @@ def _keep_distinct(rows: QuerySet[Member] | QuerySet[Player]) -> None:
 def _present_stand_in(subject: Subject) -> str | None:
     """Return the stand-in that the subject already goes by everywhere, if they were anonymised before."""
     name, *others = {each.name for each in subject.members or subject.players}
-    return name if not others and re.fullmatch(STAND_IN % {"number": r"\d+"}, name) else None
+    return name if not others and is_stand_in(name) else None
 
 
 def _unused_stand_in(taken: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from tracker.leagues.access import leagues_run_by
 from tracker.leagues.services.editing import editing
 from tracker.leagues.wording import out_of_date
 from tracker.models import League, MatchResult, Member, Organiser, Person
@@ -60,8 +61,7 @@ def links_of(league: League, by: Organiser) -> Links:
 
 def _in_sight(league: League, by: Organiser) -> dict[int, str]:
     """Return the names, by id, of the other leagues whose people this organiser may link to."""
-    run_by_them = League.objects.all() if by.is_superuser else by.leagues.all()
-    others = run_by_them.filter(sample=league.sample).exclude(pk=league.pk)
+    others = leagues_run_by(by).filter(sample=league.sample).exclude(pk=league.pk)
     return dict(others.values_list("pk", "name"))
 
 

@@ -1,5 +1,6 @@
 """A merge follows the two people into the organiser's other open leagues. A closed league keeps both rows."""
 
+from tracker.leagues.access import leagues_run_by
 from tracker.leagues.selectors.results import Roster
 from tracker.leagues.services.editing import editing
 from tracker.models import League, Member, Organiser
@@ -62,5 +63,4 @@ def unmerge(league: League, duplicate_id: int, by: Organiser, reason: str = "") 
 
 def _other_open_leagues(league: League, by: Organiser, among: set[int]) -> list[League]:
     """Return the open leagues with ids in `among` that the organiser runs, except `league`."""
-    leagues = League.objects.all() if by.is_superuser else by.leagues.all()
-    return list(leagues.filter(pk__in=among - {league.pk}, closed_at=None).order_by("pk"))
+    return list(leagues_run_by(by).filter(pk__in=among - {league.pk}, closed_at=None).order_by("pk"))
