@@ -71,3 +71,9 @@ def test_names():
     for bad in ("", " \u200b ", "x" * 61):
         with pytest.raises(Refusal):
             clean_name(bad)
+
+
+def test_a_sum_has_at_most_a_thousand_terms():
+    assert add_up("0+" * 999 + "7") == 7
+    with pytest.raises(Refusal):
+        add_up("0+" * 1000 + "7")

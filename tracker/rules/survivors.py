@@ -6,6 +6,9 @@ import re
 from tracker.rules.setup import MAX_ARMY_POINTS
 from tracker.rules.text import Refusal, _
 
+# It allows 1,000 terms, far more than any army has troopers.
+_SUM = re.compile(r"[0-9]{1,9}(?:\s*\+\s*[0-9]{1,9}){0,999}(?:\s*\+)?")
+
 
 def retreat_threshold(points_limit: int) -> int:
     """Return the Victory Points at or below which a player is in Retreat!"""
@@ -21,12 +24,11 @@ def add_up(text: str, *, field: str = "") -> int | None:
     """Evaluate a typed sum such as `23+31+14`. Return None for a blank, and refuse anything else."""
     if not text.strip():
         return None
-    terms = [term.strip() for term in text.strip().removesuffix("+").split("+")]
-    if not all(re.fullmatch(r"[0-9]{1,9}", term) for term in terms):
+    if not _SUM.fullmatch(text.strip()):
         raise Refusal(
             "invalid-value", _("Victory Points are a whole number, or a sum such as 23+31+14."), field=field
         )
-    total = sum(map(int, terms))
+    total = sum(map(int, re.findall("[0-9]+", text)))
     if total > MAX_ARMY_POINTS:
         message = _("That comes to %(total)d; the most is %(max)d.", total=total, max=MAX_ARMY_POINTS)
         raise Refusal("invalid-value", message, field=field)
