@@ -129,11 +129,11 @@ def test_a_leagues_list_is_for_one_night_and_comes_back_if_that_is_cancelled(clu
     club.set(sign_ups_open=True)
     form = club.phone()
     club.phone("Red", "Blue", "Gold", "Toad")
-    club.start(3)
+    club.start(3, local_date(club.league))
     assert "Sign-ups are closed." in form.press("Sign up", name="Jade")
     nights.cancel_night(club.night)
     assert len(listed(club)) == 4
-    club.start(3)
+    club.start(3, local_date(club.league))
     club.finish()
     assert listed(club) == []
     assert not club.league.sign_ups.filter(name="Toad").exists()
@@ -371,23 +371,25 @@ def test_the_organisers_word_for_a_player_never_goes_to_another_phone_with_their
 def test_the_organisers_word_can_be_taken_back_and_is_for_one_night(club):
     club.set(sign_ups_open=True)
     phone = club.phone("Red")
-    club.start(4)
+    club.start(4, local_date(club.league))
     for expected in (True, False, True):
         club.page("sign-ups/").press("Red")
         assert may_join(phone) == [expected]
     club.finish()
-    club.start(4)
+    club.start(4, local_date(club.league))
     assert may_join(phone) == [False]
 
 
-def test_a_missed_night_entered_late_keeps_the_next_nights_sign_ups(club):
+@pytest.mark.parametrize("is_announced", [True, False])
+def test_a_missed_night_entered_late_keeps_the_next_nights_sign_ups(club, is_announced):
     today = local_date(club.league)
-    announced, missed = today + datetime.timedelta(3), today - datetime.timedelta(4)
+    coming, missed = today + datetime.timedelta(3), today - datetime.timedelta(4)
+    announced = coming if is_announced else None
     club.set(sign_ups_open=True, next_night=announced)
     club.phone("Onyx", "Teal", "Toad")
     ticked = [club.id(name) for name in ("Red", "Blue", "Gold")]
     club.page("nights/new/").press("Make the tables", member=ticked, newcomer=[], date=str(missed))
     club.on_paper(club.tables()[0])
     assert "is closed" in Page(club.client(), club.night.get_absolute_url()).press("Close the night")
-    assert club.roster.league.next_night == announced
+    assert club.roster.league.next_night == coming
     assert listed(club) == [("Onyx", 0), ("Teal", 0), ("Toad", 0)]

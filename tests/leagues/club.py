@@ -103,8 +103,8 @@ class Club:
     def arrivals(self, *names):
         return nights.Arrivals(typed=[Entrant(name) for name in names])
 
-    def start(self, count, **options):
-        date = DAY + datetime.timedelta(7 * self.league.nights.count())
+    def start(self, count, date=None, **options):
+        date = date or DAY + datetime.timedelta(7 * self.league.nights.count())
         names = NAMES[:count] if isinstance(count, int) else count
         nights.start_night(self.league, self.arrivals(*names), date, **{"seed": 1} | options)
         return self.tables()

@@ -128,7 +128,9 @@ def open_night(league: League, draw: Draw, date: datetime.date, primary: str, by
         table_size=draw.prefer,
         closes_at=_clock_from_now(league, date),
     )
-    if league.is_event or (league.next_night or date) <= date:
+    # A missed night that is entered late is not the one that was announced and signed up for.
+    # Yesterday's may still be tonight's, after midnight or in another time zone.
+    if league.is_event or (league.next_night or local_date(league) - datetime.timedelta(1)) <= date:
         history.store(league, {"next_night": None, "next_primary": ""})
         sign_ups.use_for(night)
     if draw.as_planned:
