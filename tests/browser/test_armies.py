@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.checks import assert_accessible
 from tests.browser.playing import (
     NAMES,
+    end_early,
     end_turn,
     expect_link,
     expect_loaded,
@@ -206,3 +207,15 @@ def test_with_no_signal_a_pact_is_noted_and_an_accepted_figure_follows_the_list(
     assert re.sub(r"^(?:(?:data|id|retry): \d+|event: [a-z]+|:.{0,9})$", "", heard, flags=re.M).strip() == ""
     with site.client() as client:
         assert "No AROs" in client.get(link.removeprefix(site.url) + "record.json").text
+
+
+def test_a_list_that_is_open_on_the_result_page_outlasts_the_network(site, phone):
+    link = quick_game(page := phone(), site)
+    end_early(sit_down(page, link, 0))
+    page.locator("#open-list-0").click()
+    page.context.set_offline(True)
+    toggle(page, "Medic")
+    expect(page.locator("#live[data-offline-mode]")).to_be_visible()
+    expect_points(page, 240)
+    expect(page.locator("#survivors")).to_have_count(1)
+    expect(page.locator("#accept-0")).to_contain_text("240")
