@@ -160,7 +160,7 @@ function ownList({ state, armies, retreat }, list) {
     is_low: points <= retreat,
     rows,
     offered: Boolean(state.ending) && !isOut(owner) && owner.survivors !== points,
-    acceptance: { [`survivors-${player}`]: `${points}` },
+    acceptance: { [`survivors-${player}`]: `${points}`, accepted: true },
   };
 }
 

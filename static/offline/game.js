@@ -106,9 +106,10 @@ function play(game, { turn, ...command }, tap, table) {
     for (const seat of game.seats) {
       const [text, shown] = ["survivors", "shown"].map((field) => command[`${field}-${seat.player}`]);
       const survivors = addUp(text ?? "?");
-      // A field that was never edited says nothing.
-      if (Number.isNaN(survivors) || (text === shown && !seat.edited)) continue;
-      Object.assign(seat, { survivors, edited: shown !== undefined });
+      const said = shown === `${seat.survivors ?? ""}` ? shown : (seat.typed ?? shown);
+      if (Number.isNaN(survivors) || text === said) continue;
+      if (!command.accepted) Object.assign(seat, { survivors, typed: text });
+      else if (survivors === listPoints(game.armies, seat)) seat.survivors = survivors;
     }
   }
   game.state = replay(game);

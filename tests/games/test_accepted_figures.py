@@ -93,7 +93,7 @@ def test_a_form_sent_before_the_reply_to_accept_keeps_the_figure(game, sent):
     owner, _red = accepted_in_a_tie(game)
     owner.play(about(game, "casualty", 2))
     form = hidden_fields(owner.look(), "survivors")
-    assert owner.send(tap("survivors", survivors_1=220)) is None
+    assert owner.send(tap("survivors", survivors_1=220, accepted=True)) is None
     assert owner.send(**form | sent) is None
     assert (blue(game), topics(game)) == (220, [])
 
@@ -104,6 +104,24 @@ def test_a_form_sent_before_the_reply_to_a_casualty_does_not_revive_the_figure(g
     assert owner.send(about(game, "casualty", 0)) is None
     assert owner.send(**form | {"do": tap("confirm")})["code"] == "provisional"
     assert blue(game) is None
+
+
+def test_accepting_before_the_reply_to_a_casualty_is_refused(game):
+    owner, _red = accepted_in_a_tie(game)
+    assert owner.send(about(game, "casualty", 0)) is None
+    assert owner.send(tap("survivors", survivors_1=230, accepted=True))["code"] == "list-changed"
+    assert blue(game) is None
+
+
+@pytest.mark.parametrize(("is_behind", "counted"), [(True, 230), (False, 25)])
+def test_a_typed_figure_that_is_only_sent_again_does_not_overrule_a_later_accept(game, is_behind, counted):
+    owner, _red = accepted_in_a_tie(game)
+    owner.undo()
+    form = hidden_fields(owner.look(), "survivors") | {"survivors-1": "25"}
+    assert owner.send(**form) is None
+    assert owner.send(tap("survivors", survivors_1=230, accepted=True)) is None
+    assert owner.send(**form | {"do": tap("confirm"), "shown-1": "" if is_behind else "230"}) is None
+    assert (blue(game), stored(game).setup.confirmed) == (counted, True)
 
 
 def test_a_figure_that_another_phone_upheld_is_withdrawn_too(game):

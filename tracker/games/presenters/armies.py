@@ -122,7 +122,7 @@ class OwnList:
 
     @property
     def acceptance(self) -> dict[str, object]:
-        return {f"survivors-{self.player}": str(self.points)}
+        return {f"survivors-{self.player}": str(self.points), "accepted": True}
 
 
 @dataclass(frozen=True, slots=True)

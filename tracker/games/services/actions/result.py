@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from tracker.games.selectors.questions import given_figures, open_questions
+from tracker.games.services.actions.army_lists import own_list
 from tracker.games.services.actions.base import CONFIRMED, Change, Tap
 from tracker.games.storage.log import timeline_of
 from tracker.games.storage.payloads import StoredFigure
+from tracker.rules.army_lists import list_points
 from tracker.rules.joining.figures import Figure, ending_of, with_figures
 from tracker.rules.joining.join import closes_turn
 from tracker.rules.scores import owing_survivors, scores, unknown_victory_points
-from tracker.rules.setup import Setup, list_names
+from tracker.rules.setup import Seat, Setup, list_names
 from tracker.rules.survivors import add_up, past_the_limit
 from tracker.rules.text import Refusal, _
 from tracker.web.forms import FlagField
@@ -22,11 +24,14 @@ def give_survivors(tap: Tap) -> Change:
     snapshot, setup, ending = tap.snapshot, tap.setup, _ending_on_phone(tap)
     if setup.confirmed and not tap.missed_confirmation():
         raise Refusal("confirmed", CONFIRMED)
+    accepted = tap.read("accepted", FlagField())
     typed: list[StoredFigure] = []
     for seat in setup.seats:
         field = f"survivors-{seat.number}"
-        if field in tap.values and _was_edited(tap, seat.number):
+        if field in tap.values and (accepted or _was_edited(tap, seat)):
             points = add_up(tap.text(field), field=field)
+            if accepted:
+                _check_list_total(tap, seat, points)
             on_hold = setup.confirmed or past_the_limit(points, setup.points_limit)
             typed.append({"seat": seat.number, "points": points, "ending": ending, "on_hold": on_hold})
     if not typed:
@@ -36,7 +41,6 @@ def give_survivors(tap: Tap) -> Change:
         for each in typed
     ]
     setup = with_figures(setup, figures, ending_of(snapshot.timeline, snapshot.playing()), afresh=False)
-    accepted = not any(name.startswith("shown-") for name in tap.values)
     return Change(setup, facts={"figures": typed, "seen": tap.seen, "accepted": accepted})
 
 
@@ -60,18 +64,31 @@ def _ending_on_phone(tap: Tap) -> int:
     return last.id
 
 
-def _was_edited(tap: Tap, seat: int) -> bool:
-    """Return whether a player's field differs from what the page showed, or was sent from this form since.
+def _check_list_total(tap: Tap, seat: Seat, points: int | None) -> None:
+    """Refuse an accepted figure that its list no longer gives, as after a casualty that was on its way."""
+    army = own_list(replace(tap, values={"player": seat.number}))
+    if points != list_points(army, tap.snapshot.incidents, seat.number):
+        raise Refusal("list-changed", _("The list's total has changed. Accept the new one."))
 
-    A field that was left as it was shown says nothing about what another phone or button has entered since.
+
+def _was_edited(tap: Tap, seat: Seat) -> bool:
+    """Return whether a player's field says something new.
+
+    One that was left as the page showed it, or as it was last sent from a page that has since fallen behind,
+    says nothing about what another phone or the Accept button has entered meanwhile.
     """
-    own = (
-        entry
+    field, shown = f"survivors-{seat.number}", tap.text(f"shown-{seat.number}")
+    sent = [
+        figure["points"]
         for entry in tap.snapshot.entries[tap.seen :]
         if entry.phone == tap.phone.number and entry.kind in _FORM_TAPS and not entry.data.get("accepted")
-    )
-    sent_since = any(figure["seat"] == seat for entry in own for figure in entry.data.get("figures", ()))
-    return sent_since or tap.text(f"survivors-{seat}") != tap.text(f"shown-{seat}")
+        for figure in entry.data.get("figures", ())
+        if figure["seat"] == seat.number
+    ]
+    if not sent:
+        return tap.text(field) != shown
+    is_behind = shown != ("" if seat.surviving_points is None else str(seat.surviving_points))
+    return not is_behind or add_up(tap.text(field), field=field) != sent[-1]
 
 
 def confirm(tap: Tap) -> Change | Setup:
