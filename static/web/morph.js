@@ -14,10 +14,16 @@ export function morph(old, fresh) {
   if (old.name === "csrfmiddlewaretoken") return;
   if (old.matches("[data-stays]") && isBeingTypedIn(old.form)) return;
 
+  // The server learns from `initial-NAME` what an edit began with, and asks before it overwrites anything newer.
+  const editedField = old.matches("[name^=initial-]") && old.form.elements[old.name.replace("initial-", "")];
+  if (editedField?.matches && isEdited(editedField)) return;
+
   const untouched = isField(old) && !isEdited(old);
+  const picked = old.matches("select") && !untouched ? old.value : null;
   morphAttributes(old, fresh);
   morphChildren(old, fresh);
   if (untouched) revert(old);
+  else if (picked !== null && [...old.options].some(({ value }) => value === picked)) old.value = picked;
 }
 
 function morphAttributes(old, fresh) {

@@ -1,5 +1,7 @@
 """League pages under strain: no script, long names, and live updates while the organiser types."""
 
+import datetime
+
 import pytest
 from playwright.sync_api import expect
 
@@ -207,3 +209,19 @@ def test_a_huge_paste_into_one_name_loses_no_other(found, site, phone):
         press(page, button)
         expect(page.get_by_role("main")).to_contain_text("at most 60 characters")
         expect(boxes.first).to_have_value("Red")
+
+
+def test_an_update_keeps_an_edit_and_what_it_began_with(found, phone):
+    club = found(page := phone(), playing.NAMES)
+    club.start_night(playing.NAMES)
+    club.enter_paper_result(list(zip(playing.NAMES, (9, 5, 3, 1), (0, 0, 0, 0), strict=True)))
+    page.locator("[name=next_primary]").select_option(label="Charlie Foxtrot")
+    other = phone(storage_state=page.context.storage_state())
+    other.goto(club.url + "next-night/")
+    other.locator("[name=next_night]").fill(date := str(datetime.date.today() + datetime.timedelta(14)))
+    other.locator("[name=next_primary]").select_option(label="Border Patrol")
+    press(other, "Save")
+    expect(page.locator("[name=next_night]")).to_have_value(date)
+    expect(page.locator("[name=next_primary]")).to_have_value("charlie-foxtrot")
+    press(page, "Close the night")
+    expect(page.locator(".question")).to_contain_text("Border Patrol")
