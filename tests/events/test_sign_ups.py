@@ -383,12 +383,13 @@ def test_the_organisers_word_can_be_taken_back_and_is_for_one_night(club):
 @pytest.mark.parametrize("is_announced", [True, False])
 def test_a_missed_night_entered_late_keeps_the_next_nights_sign_ups(club, is_announced):
     today = local_date(club.league)
-    coming, missed = today + datetime.timedelta(3), today - datetime.timedelta(4)
+    coming, missed = today + datetime.timedelta(3), today - datetime.timedelta(18)
     announced = coming if is_announced else None
     club.set(sign_ups_open=True, next_night=announced)
-    club.phone("Onyx", "Teal", "Toad")
+    phone = club.phone("Onyx", "Teal", "Toad")
     ticked = [club.id(name) for name in ("Red", "Blue", "Gold")]
     club.page("nights/new/").press("Make the tables", member=ticked, newcomer=[], date=str(missed))
+    assert "is not seated" not in Page(phone.client, club.url + "about/")
     club.on_paper(club.tables()[0])
     assert "is closed" in Page(club.client(), club.night.get_absolute_url()).press("Close the night")
     assert club.roster.league.next_night == coming

@@ -9,9 +9,10 @@ from icalendar import Calendar
 from tests.leagues.club import DAY
 from tests.leagues.pages import Page
 from tracker.missions.services import pools
+from tracker.nights.forms.nights import DRAW
 from tracker.rules.missions import PRIMARIES
 
-SOON = datetime.date.today() + datetime.timedelta(5)
+SOON = datetime.date.today() + datetime.timedelta(3)
 
 
 def calendar_entries(club):
@@ -122,9 +123,18 @@ def test_closing_asks_before_a_typed_date_overwrites_one_announced_since(club):
     assert announced(club) == (later, "charlie-foxtrot")
 
 
+def test_a_question_about_a_drawn_primary_is_about_that_same_draw(club, monkeypatch):
+    board, draws = finished_board(club), iter(["border-patrol", "slow-advance"])
+    monkeypatch.setattr(pools, "draw_primary", lambda _league: next(draws))
+    club.set(next_primary="charlie-foxtrot")
+    assert "is closed" in board.press("Close the night", next_primary=DRAW).press("Close it anyway")
+    assert announced(club)[1] == "border-patrol"
+
+
+# The night was 100 days ago, so its weekday next comes round after 105.
 @pytest.mark.parametrize(
     ("typed", "expected"),
-    [({}, DAY + datetime.timedelta(7)), ({"next_night": str(SOON)}, SOON), ({"next_night": ""}, None)],
+    [({}, DAY + datetime.timedelta(105)), ({"next_night": str(SOON)}, SOON), ({"next_night": ""}, None)],
 )
 def test_closing_announces_the_date_a_week_on_unless_it_is_changed(club, typed, expected):
     assert "is closed" in finished_board(club).press("Close the night", typed)

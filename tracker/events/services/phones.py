@@ -92,7 +92,9 @@ def _players_it_may_join_for(roster: Roster, device: str) -> set[Entrant]:
 
 def unseated(roster: Roster, device: str) -> list[Entrant]:
     """Return the players whom the phone signed up but who have no place in the open night."""
-    signed_up = [each.person for each in coming(roster) if each.is_from(device)]
+    # A missed night that is entered late uses no sign-ups.
+    used = (each for each in coming(roster) if any(row.night_id for row in each.rows))
+    signed_up = [each.person for each in used if each.is_from(device)]
     tables = tables_of(roster, night__closed=False) if signed_up else []
     seated = {person for table in tables for person in table.people}
     return [person for person in signed_up if not (person in seated or person.dropped)]

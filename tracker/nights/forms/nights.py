@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from django import forms
+from django.http import QueryDict
 
 from tracker.missions.services import pools
 from tracker.models import League
@@ -132,7 +133,12 @@ class NextNightFields(Form):
 
     def clean_next_primary(self) -> str:
         chosen: str = self.cleaned_data["next_primary"]
-        return pools.draw_primary(self._league) if chosen == DRAW else chosen
+        if chosen == DRAW:
+            # A form that comes back with a question shows what was drawn, so that it is drawn only once.
+            chosen = pools.draw_primary(self._league)
+            self.data = cast(QueryDict, self.data).copy()
+            self.data["next_primary"] = chosen
+        return chosen
 
 
 class NextNightForm(EditForm, NextNightFields):

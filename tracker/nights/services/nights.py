@@ -1,6 +1,7 @@
 """A club night, from who came to closing it."""
 
 import datetime
+import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -266,9 +267,13 @@ def set_clock(night: Night, closes_at: datetime.datetime | None) -> None:
 
 
 def proposed_announcement(night: Night) -> dict[str, Any]:
-    """Return what closing the night would announce: what already stands, or else the date a week on."""
-    league = night.league
-    next_night = league.next_night or (night.date and night.date + _WEEK)
+    """Return what closing the night would announce: what already stands, or else the night's next weekday.
+
+    That is never in the past, even for a missed night that is entered late.
+    """
+    league, next_night = night.league, night.league.next_night
+    if night.date and not next_night:
+        next_night = night.date + _WEEK * max(1, math.ceil((local_date(league) - night.date) / _WEEK))
     return {"next_night": next_night, "next_primary": league.next_primary}
 
 
