@@ -21,8 +21,8 @@ LOGS = json.loads((Path(__file__).parents[1] / "data/logs-of-release-1.1.0.json"
 [MIGRATION] = Path(migrations.__file__).parent.glob("*_reports_become_questions.py")
 
 
-def upgraded(name):
-    game, then = GameFactory(), LOGS[name]
+def upgraded(name, **options):
+    game, then = GameFactory(**options), LOGS[name]
     for seq, row in enumerate(then["log"], 1):
         columns = {key: row[key] for key in ("kind", "target", "data", "phone")}
         entry = game.entries.create(seq=seq, at=timezone.now(), **columns)
@@ -80,3 +80,14 @@ def test_a_figure_that_waited_in_a_phone_counts_though_a_report_followed_the_end
     phone.seen = len(log)
     phone.gives(120).returns()
     assert (phone.reply["outcomes"], stored(game).setup.seat(0).surviving_points) == ([None], 120)
+
+
+def test_a_late_repeat_is_not_taken_for_a_second_copy(monkeypatch):
+    north, _centre, end_turn, *_rest = LOGS["slowpoke"]["log"]
+    late = LOGS["late"]["log"][-1] | {"activation": north["activation"]}
+    copy = late | {"target": 1, "data": late["data"] | {"code": "already-recorded"}}
+    monkeypatch.setitem(LOGS, "repeated", {"log": [north, end_turn, copy, late], "figures": [None] * 4})
+    game = upgraded("repeated", primary="border-patrol")
+    assert topics(game) == ["on-hold"]
+    Phone(game).answer(0)
+    assert story(game) == "N N |"

@@ -39,6 +39,8 @@ def _convert_reports(log: list[Any]) -> list[dict[str, Any]]:
     settled.update(seq for entry in log if entry.seq not in undone for seq in entry.data.get("closes", ()))
 
     placed = []
+    # By phone, the latest entry that it entered again. Its next report cannot be a second copy of that.
+    agreed: dict[int, int] = {}
     for entry in log:
         data = entry.data
         if data.pop("chose", None):
@@ -48,6 +50,10 @@ def _convert_reports(log: list[Any]) -> list[dict[str, Any]]:
         if entry.kind != "report":
             continue
         is_open = data.pop("code") != "already-recorded" and entry.seq not in settled
+        if entry.target:
+            agreed[entry.phone] = max(agreed.get(entry.phone, 0), entry.target)
+        elif is_open and "seen" in data:
+            data["seen"] = max(data["seen"], agreed.get(entry.phone, 0))
         entry.target = None
         if "start" in data:
             entry.kind = "start"
