@@ -33,6 +33,7 @@ EXCUSED = {
     "color-mix(": "a tint is missing until 16.2, always beside a border that says the same",
     "fetchpriority": "a play page loads a little later",
     "<link fetchpriority": "as above",
+    "<script fetchpriority": "as above",
     "field-sizing:": "a blank is as wide as its longest choice, and a box of text scrolls",
     "field-sizing:content": "as above",
     "appearance:base-select": "a choice that is too long for its blank ends in an ellipsis",
