@@ -1,7 +1,5 @@
 """Finds the army lists that a phone entered in its earlier games."""
 
-from dataclasses import replace
-
 from tracker.formats.setup_fields import Troopers
 from tracker.models import Player
 from tracker.rules.secrecy import Device, may_read
@@ -23,9 +21,9 @@ def earlier_lists(device: str, game_id: int) -> list[tuple[str, ArmyList]]:
     )
     lists = []
     for name, seat, stored, confirmed, phone, held_seat in rows[:_MOST_LOOKED_AT]:
-        if stored and (army := check(Troopers, stored).as_list()):
-            # Once a result is confirmed, it no longer matters whose seat the phone holds.
-            reader = Device(phone, None if confirmed else held_seat)
-            if may_read(replace(army, phone=stored["phone"]), seat, reader):
-                lists.append((name, army))
+        # Once a result is confirmed, it no longer matters whose seat the phone holds.
+        reader = Device(phone, None if confirmed else held_seat)
+        is_readable = stored and may_read(ArmyList(phone=stored["phone"]), seat, reader)
+        if is_readable and (army := check(Troopers, stored).as_list()):
+            lists.append((name, army))
     return lists

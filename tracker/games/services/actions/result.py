@@ -14,6 +14,7 @@ from tracker.rules.scores import owing_survivors, scores, unknown_victory_points
 from tracker.rules.setup import Seat, Setup, list_names
 from tracker.rules.survivors import add_up, past_the_limit
 from tracker.rules.text import Refusal, _
+from tracker.rules.timeline import Item
 from tracker.web.forms import FlagField
 
 _FORM_TAPS = ("survivors", "confirm")
@@ -52,16 +53,22 @@ def _ending_on_phone(tap: Tap) -> int:
         for entry in reversed(snapshot.entries[tap.seen :])
         if entry.is_tap and entry.phone == tap.phone.number
     )
-    last = next((item for item in own if closes_turn(item.event) and not item.removed), None)
-    # An upgrade's own entry sets aside the late reports of release 1.1.0, which no phone showed as counting.
-    upgrades = (entry for entry in snapshot.entries[tap.seen :] if entry.kind == "join" and not entry.by)
-    reports = {placement.id for entry in upgrades for placement in entry.placements}
-    shown = [item for item in timeline_of(snapshot.entries[: tap.seen]).live if item.id not in reports]
-    if last is None and shown:
-        last = timeline.item_with_tap(shown[-1].id)
+    endings = (item for item in own if closes_turn(item.event) and not item.removed)
+    last = next(endings, None) or _last_item_shown(tap)
     if last is None or not (last.id == ending_of(timeline, snapshot.playing()) or last in timeline.waiting):
         raise Refusal("not-finished", _("The game has not ended yet."))
     return last.id
+
+
+def _last_item_shown(tap: Tap) -> Item | None:
+    """Return the last item that counted on the sender's screen, as that item stands now."""
+    entries = tap.snapshot.entries
+    # Release 1.1.0 logged late taps without counting them. Upgrading turns them into ordinary taps, and sets
+    # them aside in a last entry that has no phone. Before that entry they would wrongly seem to count.
+    upgrades = (entry for entry in entries[tap.seen :] if entry.kind == "join" and not entry.by)
+    set_aside = {placement.id for entry in upgrades for placement in entry.placements}
+    shown = [item for item in timeline_of(entries[: tap.seen]).live if item.id not in set_aside]
+    return tap.snapshot.timeline.item_with_tap(shown[-1].id) if shown else None
 
 
 def _check_list_total(tap: Tap, seat: Seat, points: int | None) -> None:
