@@ -106,8 +106,10 @@ function play(game, { turn, ...command }, tap, table) {
     for (const seat of game.seats) {
       const [text, shown] = ["survivors", "shown"].map((field) => command[`${field}-${seat.player}`]);
       const survivors = addUp(text ?? "?");
-      const said = shown === `${seat.survivors ?? ""}` ? shown : (seat.typed ?? shown);
-      if (Number.isNaN(survivors) || text === said) continue;
+      // Skip a field that is as the page showed it, or as a page that is behind last sent it.
+      const isBehind = shown !== `${seat.survivors ?? ""}`;
+      const unedited = isBehind ? (seat.typed ?? shown) : shown;
+      if (Number.isNaN(survivors) || text === unedited) continue;
       if (!command.accepted) Object.assign(seat, { survivors, typed: text });
       else if (survivors === listPoints(game.armies, seat)) seat.survivors = survivors;
     }

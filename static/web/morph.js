@@ -13,10 +13,7 @@ export function morph(old, fresh) {
   // The server knows a double tap by its form's token, so an update between the two must not change that.
   if (old.name === "csrfmiddlewaretoken") return;
   if (old.matches("[data-stays]") && isBeingTypedIn(old.form)) return;
-
-  // The server learns from `initial-NAME` what an edit began with, and asks before it overwrites anything newer.
-  const editedField = old.matches("[name^=initial-]") && old.form.elements[old.name.replace("initial-", "")];
-  if (editedField?.matches && isEdited(editedField)) return;
+  if (isStartOfAnEdit(old)) return;
 
   const untouched = isField(old) && !isEdited(old);
   const picked = old.matches("select") && !untouched ? old.value : null;
@@ -24,6 +21,13 @@ export function morph(old, fresh) {
   morphChildren(old, fresh);
   if (untouched) revert(old);
   else if (picked !== null && [...old.options].some(({ value }) => value === picked)) old.value = picked;
+}
+
+// A hidden `initial-NAME` tells the server what the field NAME held before it was edited. It must keep that value,
+// so that the server can ask before the edit overwrites anything newer.
+function isStartOfAnEdit(element) {
+  const field = element.matches("[name^=initial-]") && element.form.elements[element.name.replace("initial-", "")];
+  return isElement(field) && isEdited(field);
 }
 
 function morphAttributes(old, fresh) {
