@@ -71,14 +71,11 @@ async function renewCopies() {
   }
 }
 
-// A browser looks for a new worker only some time after a page has loaded, and the signal may not last.
 async function installWorker() {
-  const registration = await navigator.serviceWorker?.register("/worker.js");
-  if (!registration) return;
-  const renew = () => registration.update().catch(() => {});
-  // One that the page before began to install may be for another language.
-  navigator.serviceWorker.addEventListener("controllerchange", renew);
-  if (registration.active) renew();
+  const registration = await navigator.serviceWorker.register("/worker.js");
+  // A browser looks for a new worker only some time after a page has loaded, and the signal may not last.
+  if (registration.active) registration.update().catch(() => {});
+  (await navigator.serviceWorker.ready).active.postMessage("A page has opened.");
 }
 
 function noteForm({ target: form, submitter }) {

@@ -9,19 +9,15 @@ const LOOK_EVERY_MS = 5 * 60_000;
 let lookedAt = 0;
 
 async function install() {
-  const cache = await caches.open(name);
-  const pages = [fallback, keptRules].map((path) => new Request(path, { cache: "reload" }));
-  await cache.addAll(pages);
-  const texts = await Promise.all(pages.map(async ({ url }) => (await cached(url)).text()));
-  const linked = texts.join().match(/\/static\/[^"?#]+/g);
-  await cache.addAll([...new Set([...files, ...linked])]);
+  await keepPages();
+  await keepFiles(files);
   await keepLastSeen();
   await self.skipWaiting();
 }
 
 async function activate() {
   const others = (await caches.keys()).filter((other) => other !== name);
-  // After two changes running, one of them is the next worker's, which will tidy up itself.
+  // If the next release is already being installed, one of them is its worker's, which will tidy up itself.
   const { installing, waiting } = self.registration;
   if (!installing && !waiting) await Promise.all(others.map((other) => caches.delete(other)));
   await self.clients.claim();
@@ -29,6 +25,35 @@ async function activate() {
 
 function cached(url) {
   return caches.match(url, { cacheName: name, ignoreVary: true });
+}
+
+async function keepFiles(paths) {
+  const isKept = await Promise.all(paths.map(cached));
+  await (await caches.open(name)).addAll([...new Set(paths.filter((_path, place) => !isKept[place]))]);
+}
+
+// Fetches a page and the files that it names, unless the kept one still suits this reader. Tells whether it changed.
+async function keepPage(path) {
+  const headers = { "If-None-Match": (await cached(path))?.headers.get("ETag") ?? "" };
+  const response = await fetch(path, { headers, cache: "no-store" });
+  if (response.status === 304) return false;
+  // Another release's page needs that release's scripts, so it is left to that release's worker.
+  if (!response.ok || response.headers.get("X-Release") !== name) throw new Error(`Cannot keep ${path}.`);
+  await keepFiles((await response.clone().text()).match(/\/static\/[^"?#]+/g));
+  await (await caches.open(name)).put(path, response);
+  return true;
+}
+
+async function keepPages() {
+  return [await keepPage(fallback), await keepPage(keptRules)].includes(true);
+}
+
+// Follows a change of language, of units or of who may start games. A new worker for each would be simpler, but
+// Chromium can leave a page hanging if it is asked for just as one worker replaces another.
+async function welcomePage() {
+  // A page that was loading while this worker was activated has not been claimed.
+  await self.clients.claim();
+  if (await keepPages().catch(() => false)) await keepLastSeen();
 }
 
 // Fetches the club afresh. What was kept stays only while the site does not answer, and goes if it is no longer allowed.
@@ -82,6 +107,7 @@ function isPlayable(pathname) {
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
+self.addEventListener("message", (event) => event.waitUntil(welcomePage()));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);

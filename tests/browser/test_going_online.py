@@ -19,7 +19,7 @@ from tests.browser.playing import (
     score,
     tap,
 )
-from tests.browser.test_offline import expect_back, installed, servers_record
+from tests.browser.test_offline import KEPT_PAGE, expect_back, installed, servers_record
 from tests.support.chromium import launch_options
 from tests.support.needs import needs_unix, program
 from tests.support.site import free_port, wait_until
@@ -28,7 +28,6 @@ from tests.support.tailscale import APPROVE, NAME, SIGN_IN, Tailscale
 
 pytestmark = needs_unix
 URL = f"https://{NAME}"
-KEPT = "async () => (await caches.match('/last-seen/', { ignoreVary: true }))?.text() ?? ''"
 A_LEAGUE = """
 from tracker.hosting.sample_club import create_sample_league
 from tracker.models import Member
@@ -120,7 +119,7 @@ def test_from_the_hosts_page_to_standings_on_a_phone_while_the_laptop_sleeps(sit
     member.get_by_role("button", name="This is me").click()
     member.goto(URL + league + "print/")
     standings = member.locator(".plain-standings tbody .num").all_inner_texts()
-    wait_until(lambda: "own-games" in member.evaluate(KEPT), "the club")
+    wait_until(lambda: "own-games" in member.evaluate(KEPT_PAGE, "/last-seen/"), "the club")
 
     site.stop()
     assert not tailscale.is_publishing()
@@ -140,7 +139,7 @@ def test_from_the_hosts_page_to_standings_on_a_phone_while_the_laptop_sleeps(sit
     site.start()
     wait_until(tailscale.is_publishing, "the tunnel")
     assert member.goto(URL + league).status == 403
-    wait_until(lambda: not member.evaluate(KEPT), "the phone to drop the club")
+    wait_until(lambda: not member.evaluate(KEPT_PAGE, "/last-seen/"), "the phone to drop the club")
 
 
 def test_a_game_goes_on_over_the_wifi_with_nothing_counted_twice(site, host, tailscale, phone):

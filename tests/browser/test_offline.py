@@ -6,7 +6,6 @@ import re
 import shutil
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from urllib.parse import urlsplit
@@ -45,7 +44,7 @@ from tracker.rules.missions.language import Limit
 from tracker.rules.missions.wording import past_limit
 from tracker.rules.table import Marker
 
-HAS_ONE_CACHE_FOR = "async reader => new RegExp(`^\\\\w+-${reader}-\\\\w+$`).test(await caches.keys())"
+KEPT_PAGE = "async path => (await caches.match(path, { ignoreVary: true }))?.text() ?? ''"
 FULL_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }"
 REFUSED_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } })"""
@@ -555,13 +554,13 @@ def test_a_stored_game_and_the_rules_follow_a_change_of_language_and_units(site,
     page = phone()
     link = quick_game(page, as_localhost(site))
     installed(page)
-    for choice, reader in (("de", "de-False"), ("cm", "de-True")):
-        page.goto("about:blank")
+    first_cache = page.evaluate("caches.keys()")
+    for choice in ("de", "cm"):
         page.goto(f"{site.local_url}/language/")
         with page.expect_navigation():
             page.locator(f"button[value={choice}]").click()
-        # Under Playwright, a page that is asked for just as one worker replaces another can hang.
-        wait_until(partial(page.evaluate, HAS_ONE_CACHE_FOR, reader), "the new cache")
+    wait_until(lambda: "120\N{NO-BREAK SPACE}cm" in page.evaluate(KEPT_PAGE, "/offline/rules/"), "the rules")
+    assert page.evaluate("caches.keys()") == first_cache
     page.wait_for_function("() => /units=cm/.test(Object.values(localStorage))")
     site.stop()
     page.goto(link)
@@ -578,6 +577,17 @@ def test_a_stored_game_and_the_rules_follow_a_change_of_language_and_units(site,
     expect(page.locator("#bar .only-here")).to_be_in_viewport(ratio=1)
     page.goto(f"{site.local_url}/rules/")
     expect(page.locator("html[lang=de] main")).to_contain_text("120 cm")
+
+
+def test_a_page_that_loaded_without_the_worker_is_taken_over_by_it(site, phone):
+    page = phone()
+    page.goto(site.local_url)
+    installed(page)
+    page.add_init_script("window.beganWithWorker = Boolean(navigator.serviceWorker.controller)")
+    with page.expect_navigation():
+        page.context.new_cdp_session(page).send("Page.reload", {"ignoreCache": True})
+    assert page.evaluate("beganWithWorker") is False
+    installed(page)
 
 
 @pytest.mark.parametrize("storage", [FULL_STORAGE, REFUSED_STORAGE], ids=["full", "refused"])

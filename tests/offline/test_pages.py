@@ -22,6 +22,19 @@ def release_of(client):
     return json.loads(json.loads(re.search(r"JSON\.parse\((.*)\);", client.get("/worker.js").text)[1]))
 
 
+def changed_pages(client, kept):
+    """Asks for the kept pages as the worker does, and returns how many the server sent again."""
+    release = release_of(client)
+    answers = {
+        path: client.get(path, headers={"If-None-Match": kept.get(path, "")})
+        for path in (release["fallback"], release["keptRules"])
+    }
+    changed = {path: answer for path, answer in answers.items() if answer.status_code != 304}
+    assert all(answer["X-Release"] == release["name"] for answer in changed.values())
+    kept |= {path: answer["ETag"] for path, answer in changed.items()}
+    return len(changed)
+
+
 def test_all_that_the_worker_keeps_is_served(client):
     release = release_of(client)
     assert any(path.endswith("/games/later.js") for path in release["files"])
@@ -29,18 +42,19 @@ def test_all_that_the_worker_keeps_is_served(client):
         assert client.get(path).status_code == 200, path
 
 
-def test_a_new_game_is_offered_only_to_those_who_may_start_one_and_signing_in_renews_the_worker(
+def test_a_new_game_is_offered_only_to_those_who_may_start_one_and_signing_in_renews_the_pages(
     client, settings
 ):
     settings.MIB_ORGANISERS_ONLY = True
-    before = release_of(client)["name"]
+    kept = {}
+    changed_pages(client, kept)
     assert 'id="new-game"' not in client.get("/offline/").text
     organiser = OrganiserFactory()
     client.force_login(organiser)
     page = client.get("/offline/").text
     assert 'id="new-game"' in page
     assert organiser.username not in page + client.get(release_of(client)["keptRules"]).text
-    assert release_of(client)["name"] != before
+    assert changed_pages(client, kept) == 2
 
 
 @pytest.mark.parametrize("name", ["de/LC_MESSAGES/django.mo", "offline/play.html", "border-patrol.toml"])
@@ -69,14 +83,15 @@ def test_a_phones_copy_holds_no_secret_and_a_watcher_gets_none(client):
     assert game.play_token not in client.get(f"/w/{game.watch_token}/").text
 
 
-def test_the_worker_and_the_pages_that_it_keeps_follow_the_language_and_units(client):
+def test_the_kept_pages_follow_the_language_and_units_and_the_worker_stays(client):
     game = GameFactory()
     client.get(f"/g/{game.play_token}/")
-    names = [release_of(client)["name"]]
+    first_worker, kept = client.get("/worker.js").text, {}
+    changed_pages(client, kept)
     for choice in ({"language": "de"}, {"units": "cm"}):
         client.post("/language/", choice)
-        names.append(release_of(client)["name"])
-    assert len(set(names)) == 3
+        assert [changed_pages(client, kept), changed_pages(client, kept)] == [2, 0]
+    assert client.get("/worker.js").text == first_worker
     assert "Zug beenden" in client.get("/offline/").text
     assert game.play_token in client.get("/rules/").text
     rules = client.get(release_of(client)["keptRules"]).text

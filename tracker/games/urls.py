@@ -7,7 +7,6 @@ urlpatterns = [
     path("new/", home.new_game, name="new-game"),
     path("sample/", home.sample_game, name="sample-game"),
     path("forget/", home.forget_game, name="forget-game"),
-    path("offline/rules/", reference.kept_rules, name="offline-rules"),
     path("import/", records.import_game, name="import-game"),
     path("g/<str:token>/", games.game, name="game"),
     path("g/<str:token>/setup/<slug:step>/", games.setup_step, name="setup-step"),

@@ -4,6 +4,7 @@ from tracker.offline.views import syncing, worker
 
 urlpatterns = [
     path("offline/", worker.fallback, name="offline"),
+    path("offline/rules/", worker.rules, name="offline-rules"),
     path("offline/templates/", worker.templates, name="offline-templates"),
     path("offline/new/", syncing.new_game, name="offline-game"),
     path("worker.js", worker.worker, name="worker"),

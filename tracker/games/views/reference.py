@@ -66,7 +66,6 @@ def rules(request: HttpRequest) -> HttpResponse:
     return _rules(request, _about_book(), back_link_context(request))
 
 
-@require_safe
 def kept_rules(request: HttpRequest) -> HttpResponse:
     """Show the rules reference for a phone to cache, with no link back to a game and no messages."""
     return _rules(request, _about_book(), {"messages": ()})

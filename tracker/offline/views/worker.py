@@ -2,19 +2,22 @@
 
 import hashlib
 import json
-from functools import cache
+from collections.abc import Callable
+from functools import cache, wraps
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.templatetags.static import static
 from django.urls import reverse
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import etag, require_safe
 
 from tracker.games.access import may_create_games, why_no_new_games
+from tracker.games.views.reference import kept_rules
 from tracker.offline.presenters.client_templates import templates_context
 from tracker.rules.missions import BOOK_FOLDER
 from tracker.rules.text import _
+from tracker.web.admission import is_admitted
 from tracker.web.pages import page
 from tracker.web.reader import reader
 
@@ -22,7 +25,29 @@ _WORKER = "offline/worker.js"
 _INK = "#0b1016"
 
 
-@require_safe
+def _version_for(request: HttpRequest) -> str:
+    """Return a name for all that a kept page depends on."""
+    return "-".join(map(str, (_release(), *reader(), is_admitted(request), may_create_games(request))))
+
+
+def _kept(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Wrap a page that the worker keeps, so that it names its release and is sent again only if changed."""
+
+    @require_safe
+    @etag(_version_for)
+    @wraps(view)
+    def named(request: HttpRequest) -> HttpResponse:
+        response = view(request)
+        response["X-Release"] = _release()
+        return response
+
+    return named
+
+
+rules = _kept(kept_rules)
+
+
+@_kept
 def fallback(request: HttpRequest) -> HttpResponse:
     """Serve the page that the service worker shows when the server does not answer."""
     context = {"title": _("Offline"), "visit": {"can_play": True}, "messages": ()}
@@ -45,8 +70,8 @@ def templates(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def worker(request: HttpRequest) -> HttpResponse:
-    """Serve the service worker. Its name covers all that its pages depend on, so any change renews it."""
+def worker(_request: HttpRequest) -> HttpResponse:
+    """Serve the service worker. It is the same for every reader, and changes with each release."""
     folder = settings.STATICFILES_DIRS[0]
     # Pages name their styles, but not what those styles and their scripts ask for in turn.
     unnamed = [
@@ -58,7 +83,7 @@ def worker(request: HttpRequest) -> HttpResponse:
         folder / "fonts/ChakraPetch-Bold.ttf",
     ]
     release = {
-        "name": "-".join(map(str, (_release(), *reader(), may_create_games(request)))),
+        "name": _release(),
         "fallback": reverse("offline"),
         "rules": reverse("rules"),
         "keptRules": reverse("offline-rules"),
