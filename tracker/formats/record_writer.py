@@ -10,7 +10,7 @@ from tracker.formats.events import event_json
 from tracker.formats.incidents import PLAYER_KEYS, incident_json
 from tracker.formats.record import FORMAT, MAX_BYTES, Record, standings_json
 from tracker.formats.setup_fields import SeatDetails, SetupDetails, plain
-from tracker.rules.events import EndGame, EndTurn, Event
+from tracker.rules.events import EndTurn, Event, closes_turn
 from tracker.rules.incidents import Incident, Noted, TrooperIncident, effective
 from tracker.rules.initiative import values_revealed
 from tracker.rules.missions.language import Mission
@@ -64,10 +64,9 @@ def _in_playing_order(
     """Yield the events with each incident in its turn. Incidents keep their order, and precede the end."""
     waiting, turn = deque(incidents), 0
     for event, at in record.events:
-        closes_turn = isinstance(event, EndTurn | EndGame)
         while waiting and min(waiting[0].turn, record.state.turn) <= turn:
             noted = waiting[0]
-            if not (closes_turn or (noted.at and at and noted.at <= at)):
+            if not (closes_turn(event) or (noted.at and at and noted.at <= at)):
                 break
             yield waiting.popleft().incident, noted.at
         yield event, at

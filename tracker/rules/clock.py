@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from itertools import pairwise
 
-from tracker.rules.events import EndGame, EndTurn
+from tracker.rules.events import EndTurn, closes_turn
 from tracker.rules.play import State
 from tracker.rules.setup import Pause, Setup
 from tracker.rules.timeline import Timeline
@@ -112,7 +112,7 @@ def read_clock(setup: Setup, timeline: Timeline, state: State, now: datetime) ->
 
     for item in timeline.live:
         moments.append(item.at)
-        if isinstance(item.event, EndTurn | EndGame) and len(turns) < state.turn + state.finished:
+        if closes_turn(item.event) and len(turns) < state.turn + state.finished:
             close_turn(played_out=isinstance(item.event, EndTurn))
             moments = [item.at]
     if state.finished:

@@ -103,6 +103,10 @@ Scoring = Activate | Interact | MakeClaim
 Event = Activate | Interact | MakeClaim | SetStatus | EndTurn | EndGame
 
 
+def closes_turn(event: Event) -> bool:
+    return isinstance(event, EndTurn | EndGame)
+
+
 def success(seat: int, target: Target, trooper: str = "", *, flag: bool = False) -> Success:
     """Return the activation of a marker, or the interaction with a Civilian, that fits `target`."""
     if isinstance(target, Marker):

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from tracker.rules.events import EndGame, EndTurn, Event, Scoring, SetStatus, Success
+from tracker.rules.events import EndTurn, Event, Scoring, SetStatus, Success, closes_turn
 from tracker.rules.text import Refusal, _
 
 
@@ -166,8 +166,8 @@ class Timeline:
     def place_in_turn(self, turn: int, event: Event | None) -> int | None:
         """Return the item before which a forgotten event goes in a turn, or None if it goes last."""
         for item in self.live:
-            closes_turn = isinstance(item.event, EndTurn | EndGame)
-            if self.turns[item.id] >= turn and (closes_turn or puts_out_player_of(item.event, event)):
+            must_follow = closes_turn(item.event) or puts_out_player_of(item.event, event)
+            if must_follow and self.turns[item.id] >= turn:
                 return item.id
         return None
 
@@ -194,7 +194,7 @@ class Timeline:
             item = replace(items[index], removed=edit.op in (Op.REMOVE, Op.UNDO))
             if edit.event and edit.event != item.event:
                 # What closed a turn stood last whatever its time, so its time must not move it now.
-                pinned = item.pinned or isinstance(item.event, EndTurn | EndGame)
+                pinned = item.pinned or closes_turn(item.event)
                 item = replace(item, event=edit.event, corrected=True, pinned=pinned)
             items[index] = item
         return Timeline(tuple(items), self.uncounted)

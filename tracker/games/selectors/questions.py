@@ -12,8 +12,8 @@ from tracker.games.selectors.snapshots import Snapshot, snapshots_of
 from tracker.games.storage.log import LogEntry
 from tracker.models import Entry, Game, Result
 from tracker.rules.command_tokens import without_illegal_uses
+from tracker.rules.events import closes_turn
 from tracker.rules.joining.figures import Figure
-from tracker.rules.joining.join import closes_turn
 from tracker.rules.joining.questions import JoinedGame, Question, questions
 from tracker.rules.missions import PRIMARIES, SECONDARIES
 from tracker.rules.missions.language import Mission

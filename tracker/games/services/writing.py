@@ -18,9 +18,9 @@ from tracker.games.storage.log import LogEntry
 from tracker.games.storage.payloads import EntryData, SetupChange
 from tracker.models import Game, Phone, RetiredLink
 from tracker.models.tokens import derived_token
-from tracker.rules.events import MAX_EVENTS
+from tracker.rules.events import MAX_EVENTS, closes_turn
 from tracker.rules.joining.figures import ending_of, with_figures
-from tracker.rules.joining.join import closes_turn, join
+from tracker.rules.joining.join import join
 from tracker.rules.play import Replay
 from tracker.rules.secrecy import Device
 from tracker.rules.setup import Setup

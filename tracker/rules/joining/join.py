@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tracker.rules.events import EndGame, EndTurn, Event, MakeClaim, SetStatus, Success
+from tracker.rules.events import EndTurn, Event, MakeClaim, SetStatus, Success, closes_turn
 from tracker.rules.play import Replay, State, apply, start
 from tracker.rules.setup import Setup
 from tracker.rules.text import Refusal
@@ -38,10 +38,6 @@ def turn_number(state: State, turn: PlayerTurn | None) -> int:
 
 def turn_name(state: State, number: int) -> PlayerTurn:
     return PlayerTurn(state.round_of(number), state.player_of(number).seat)
-
-
-def closes_turn(event: Event) -> bool:
-    return isinstance(event, EndTurn | EndGame)
 
 
 def _subject(state: State, event: Event, turn: int) -> Hashable:

@@ -8,9 +8,9 @@ from hashlib import sha256
 from itertools import combinations, product
 from math import prod
 
-from tracker.rules.events import EndGame, EndTurn, Event, Scoring, SetStatus, Success
+from tracker.rules.events import EndGame, EndTurn, Event, Scoring, SetStatus, Success, closes_turn
 from tracker.rules.joining.figures import Figure, ending_of, standing_figures, with_figures
-from tracker.rules.joining.join import closes_turn, in_order, join, phone_orders, turn_name, turn_number
+from tracker.rules.joining.join import in_order, join, phone_orders, turn_name, turn_number
 from tracker.rules.names import name_key
 from tracker.rules.play import State, replay, start
 from tracker.rules.scores import scores

@@ -8,8 +8,8 @@ from tracker.games.services.actions.base import CONFIRMED, Change, Tap
 from tracker.games.storage.log import timeline_of
 from tracker.games.storage.payloads import StoredFigure
 from tracker.rules.army_lists import list_points
+from tracker.rules.events import closes_turn
 from tracker.rules.joining.figures import Figure, ending_of, with_figures
-from tracker.rules.joining.join import closes_turn
 from tracker.rules.scores import owing_survivors, scores, unknown_victory_points
 from tracker.rules.setup import Seat, Setup, list_names
 from tracker.rules.survivors import add_up, past_the_limit

@@ -8,8 +8,8 @@ from tracker.games.services.actions.base import CONFIRMED, Change, Tap
 from tracker.games.storage.log import LogEntry, timeline_of
 from tracker.games.storage.payloads import SetupChange
 from tracker.games.storage.setup import with_change
-from tracker.rules.events import EndTurn
-from tracker.rules.joining.join import closes_turn, turn_name
+from tracker.rules.events import EndTurn, closes_turn
+from tracker.rules.joining.join import turn_name
 from tracker.rules.text import Refusal, _
 from tracker.rules.timeline import Edit, Op, Placement, Timeline
 from tracker.web.forms import IdField
