@@ -34,7 +34,7 @@ def store_league(games, players):
     """Run in the site's process. Prints its organiser's session."""
     from django.test import Client
 
-    from tracker.imports.services.applying import bring_in
+    from tests.imports.without_preview import bring_in
     from tracker.models import Organiser
     from tracker.seasons.services import create_league
 

@@ -63,7 +63,7 @@ def store_game(turns, scale, dice, **columns):
 
 def store_leagues(owner, members, dice):
     """Store last season and this one, whose latest night is under way. Return this one and its sheet."""
-    from tracker.imports.services.applying import bring_in
+    from tests.imports.without_preview import bring_in
     from tracker.nights.services import nights
     from tracker.seasons.services import close_league, create_league
 
@@ -81,7 +81,7 @@ def store_leagues(owner, members, dice):
 
 def store_idle_league(owner, sheet):
     """Store a league that is between nights. It is hidden, so that it counts for no one's rating."""
-    from tracker.imports.services.applying import bring_in
+    from tests.imports.without_preview import bring_in
     from tracker.seasons.services import create_league
 
     league = create_league(owner, name="Between nights", hidden=True)

@@ -92,7 +92,7 @@ def editor_times():
 def picture_time(name):
     from django.test import Client
 
-    from tracker.imports.services.applying import bring_in
+    from tests.imports.without_preview import bring_in
     from tracker.seasons.services import create_league
 
     league = create_league(None, name=secrets.token_hex(4))

@@ -111,9 +111,10 @@ def club_ratings():
 
 
 def imports():
+    from tests.imports.without_preview import bring_in
     from tracker.formats.sheets.reading import Reading
     from tracker.formats.standings_files import results_csv
-    from tracker.imports.services.applying import bring_in, read_sheet
+    from tracker.imports.services.applying import read_sheet
     from tracker.imports.services.plan import make_plan
     from tracker.leagues.selectors.results import Roster
     from tracker.seasons.services import create_league

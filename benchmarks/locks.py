@@ -41,7 +41,7 @@ def timing(label):
 
 def tracked_league():
     """Each of its results has a whole game behind it."""
-    from tracker.imports.services.applying import bring_in
+    from tests.imports.without_preview import bring_in
     from tracker.models import Game, MatchLine, MatchSeat, Player
     from tracker.seasons.services import create_league
 
@@ -62,7 +62,7 @@ def tracked_league():
 
 def measure():
     from tests.hosting.anonymising import anonymise_member
-    from tracker.imports.services.applying import bring_in
+    from tests.imports.without_preview import bring_in
     from tracker.imports.services.undo import undo_import
     from tracker.leagues.selectors.results import Roster
     from tracker.leagues.services.roster import add_members

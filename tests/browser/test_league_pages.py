@@ -22,7 +22,7 @@ LONG_NAMES = [letter * 60 for letter in "WMЖ"] + [
     f"{first} Featherstonehaugh-Cholmondeley" for first in ("Ash", "Birch", "Cedar", "Damson", "Elm")
 ]
 ENTER_A_GAME = """
-from tracker.imports.services.applying import bring_in
+from tests.imports.without_preview import bring_in
 from tracker.models import League
 league, _new = League.objects.get_or_create(name="Spring", slug="spring")
 rows = (f"{{league.revision + 1}},1,{{name}},{{9 - place}}" for place, name in enumerate({names}))

@@ -4,11 +4,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.hosting.anonymising import anonymise_member
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import confirm, typed
 from tests.leagues.pages import scores
 from tracker.events.services import rounds
 from tracker.formats.sheets.reading import Reading
-from tracker.imports.services.applying import bring_in, read_sheet
+from tracker.imports.services.applying import read_sheet
 from tracker.imports.services.plan import make_plan
 from tracker.imports.services.undo import undo_import
 from tracker.leagues.selectors.results import standings_of

@@ -6,11 +6,12 @@ from random import Random
 
 import pytest
 
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import Club
 from tests.leagues.oracle import expected_standings
 from tracker.formats.sheets.reading import Reading
 from tracker.imports.services.answers import ALL_GAMES
-from tracker.imports.services.applying import bring_in, read_sheet
+from tracker.imports.services.applying import read_sheet
 from tracker.imports.services.games import Step
 from tracker.imports.services.plan import make_plan
 from tracker.imports.services.undo import undo_import

@@ -10,11 +10,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from tests.formats.sheets.samples import sample
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import DAY, NAMES, Club, confirm
 from tests.leagues.oracle import as_csv, expected_standings, random_games
 from tracker.formats.sheets.reading import Reading
 from tracker.imports.services.answers import ALL_GAMES, ALL_NAMES
-from tracker.imports.services.applying import bring_in, read_sheet
+from tracker.imports.services.applying import read_sheet
 from tracker.imports.services.plan import make_plan
 from tracker.nights.services import nights, results
 from tracker.people.services import members

@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import pytest
 
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import DAY, NAMES, confirm, typed
 from tests.leagues.pages import scores
 from tracker.events.services import prizes
 from tracker.imports.services.answers import ALL_GAMES
-from tracker.imports.services.applying import bring_in
 from tracker.imports.services.undo import undo_import
 from tracker.nights.services import approvals, plans, results
 from tracker.rules.text import Refusal

@@ -6,12 +6,12 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.seasons import sheet_of
 from tests.hosting.anonymising import anonymise_member
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import Club, send, start_play
 from tests.taps import tap
 from tracker.games.selectors.snapshots import snapshot_of
 from tracker.hosting.erasure import anonymising
 from tracker.imports.services import applying
-from tracker.imports.services.applying import bring_in
 from tracker.imports.services.undo import undo_import
 from tracker.models import Entry, League
 from tracker.nights.services import nights

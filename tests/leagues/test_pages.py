@@ -14,12 +14,12 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from tests.factories import OrganiserFactory
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import DAY, NAMES, Club, confirm, send, start_play, typed
 from tests.leagues.oracle import as_csv, random_games
 from tests.taps import tap
 from tracker.accounts import services as accounts
 from tracker.hosting.sample_club import create_sample_league
-from tracker.imports.services.applying import bring_in
 from tracker.leagues.access import Audience
 from tracker.leagues.selectors.revisions import league_revisions, night_revisions
 from tracker.models import Game, MatchResult

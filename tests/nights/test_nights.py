@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import DAY, NAMES, confirm, send, start_play
 from tests.taps import tap
-from tracker.imports.services.applying import bring_in
 from tracker.leagues.services.settings import update_settings
 from tracker.models import Game
 from tracker.nights.selectors.tables import history_of

@@ -9,11 +9,11 @@ from string import ascii_lowercase
 
 import pytest
 
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import DAY, NAMES, confirm, typed
 from tests.leagues.ledger import Import, Ledger, Person, Played
 from tests.seasons.messy_sheets import import_truthfully, messy_sheet
 from tracker.imports.services.answers import ALL_GAMES, ALL_NAMES
-from tracker.imports.services.applying import bring_in
 from tracker.imports.services.undo import undo_import
 from tracker.leagues.selectors.results import Status, standings_of, versions
 from tracker.leagues.services.roster import add_members

@@ -8,9 +8,9 @@ import pytest
 from django.test import Client
 
 from benchmarks.seasons import sheet_of
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import Club, start_play
 from tests.leagues.pages import Page
-from tracker.imports.services.applying import bring_in
 from tracker.leagues.selectors import cached_standings
 from tracker.people.services.members import update_member
 from tracker.rules.text import Refusal

@@ -20,13 +20,13 @@ from tests.factories import GameFactory, MemberFactory
 from tests.formats.test_army_code import CODE
 from tests.games.phones import Phone, game_in_question, stored
 from tests.games.test_claims import FILE, QUADRANTS
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import Club, Event, confirm
 from tests.taps import fix, tap
 from tracker.accounts import services as accounts
 from tracker.events.services import prizes
 from tracker.hosting import host_page
 from tracker.hosting.erasure import deleting
-from tracker.imports.services.applying import bring_in
 from tracker.missions.services import library
 from tracker.models import Game, IdempotencyRecord
 from tracker.recaps.services import webhooks

@@ -13,12 +13,12 @@ from django.test import Client
 from django.urls import reverse
 
 from tests.factories import OrganiserFactory
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import Club, Event, confirm
 from tests.web.test_double_taps import PASSWORD, SHEET, Visitor
 from tracker.accounts import services as accounts
 from tracker.events.services import rounds
 from tracker.hosting.erasure import deleting
-from tracker.imports.services.applying import bring_in
 from tracker.models import Game, League, Member, Organiser
 from tracker.nights.services import sign_ups
 from tracker.rules.text import Refusal

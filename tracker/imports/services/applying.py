@@ -3,8 +3,7 @@
 from tracker.formats.sheets.reading import Reading
 from tracker.formats.sheets.results import read_results
 from tracker.formats.sheets.roster import read_roster
-from tracker.imports.services.answers import ALL_NAMES, Answers
-from tracker.imports.services.names import AS_WRITTEN
+from tracker.imports.services.answers import Answers
 from tracker.imports.services.plan import Plan, Sheet, make_plan
 from tracker.imports.services.undo import recording_import
 from tracker.imports.services.writing import Writer
@@ -29,16 +28,6 @@ def read_sheet(
     if len(season.entrants) > MAX_MEMBERS:
         raise Refusal("roster-full", _("A league can have at most 1,000 players."))
     return Sheet(season, is_roster, name, reading.full_names)
-
-
-def bring_in(
-    league: League, content: bytes, by: Organiser | None, answers: Answers | None = None
-) -> SheetImport | None:
-    """Import results with no preview, taking names as they are written. Return None if nothing was new."""
-    sheet = read_sheet(league, content, Reading())
-    return apply_plan(
-        league, sheet, {ALL_NAMES: AS_WRITTEN, **(answers or {})}, by, seen=None, twice_accepted=True
-    )[1]
 
 
 def apply_plan(
