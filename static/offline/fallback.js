@@ -5,7 +5,7 @@ import { allCopies, hasRoom, keep, storedCopy, waitingFor } from "./copies.js";
 import { gameOf, hasItsMissions } from "./game.js";
 import { showLastSeen } from "./last-seen.js";
 import { nameKey, tidy } from "./rules.js";
-import { TYPED_NAMES } from "./site.js";
+import { TYPED_GAME } from "./site.js";
 import { titleOf } from "./views.js";
 
 // The page stays for as long as the next takes to load.
@@ -23,8 +23,8 @@ function showList() {
     where: titleOf(gameOf(copy, waitingFor(copy.id), templates.table)),
     onlyHere: !copy.path || waitingFor(copy.id).length > 0,
   }));
-  const typed = hasRoom() && JSON.parse(sessionStorage.getItem(TYPED_NAMES));
-  const names = templates.table.slots.map((number, player) => ({ number, player, typed: typed?.[player] ?? "" }));
+  const typed = hasRoom() ? JSON.parse(sessionStorage.getItem(TYPED_GAME)) : null;
+  const names = templates.table.slots.map((number, player) => ({ number, player, typed: typed?.names[player] ?? "" }));
   const elsewhere = ![OFFLINE, "/"].includes(location.pathname);
   live.replaceWith(
     fill("home", {
@@ -39,7 +39,7 @@ function showList() {
   showLastSeen();
   const form = document.getElementById("new-game");
   form?.addEventListener("submit", begin);
-  if (form && typed) form.elements.edition.value = typed[names.length];
+  if (form && typed) form.elements.edition.value = typed.edition;
   // The page may only have been slow. With a query in its address, the service worker waits for it.
   if (location.pathname.startsWith("/g/") && !location.search) {
     request("/healthz").then(({ ok }) => ok && location.replace("?wait"));
@@ -57,7 +57,7 @@ function begin(event) {
   copy.app = { ...copy.app, edition: event.target.elements.edition.value };
   if (!problem && keep(copy)) {
     begunAt = Date.now();
-    sessionStorage.removeItem(TYPED_NAMES);
+    sessionStorage.removeItem(TYPED_GAME);
     location.assign(`${OFFLINE}?game=${id}`);
   } else {
     Object.assign(event.target.querySelector("[role=alert]"), {

@@ -8,7 +8,7 @@ import { fetchMissions, sendWaiting } from "./sending.js";
 const RETRY_MS = 3000;
 // A tap younger than this is still its own page's to send.
 const ABANDONED_MS = 10_000;
-export const TYPED_NAMES = "mib-names";
+export const TYPED_GAME = "mib-new-game";
 
 const sent = new Map();
 let busy = false;
@@ -82,9 +82,9 @@ function noteForm({ target: form, submitter }) {
   if (submitter?.name === "game") forget(submitter.value);
   if (!navigator.serviceWorker?.controller || !form.matches("[action='/new/']")) return;
   try {
-    // If the network has gone, the page that comes instead starts with the names, and then the edition.
+    // If the network has gone, the page that comes instead starts with what was typed.
     const typed = new FormData(form);
-    sessionStorage.setItem(TYPED_NAMES, JSON.stringify([...typed.getAll("name"), typed.get("edition")]));
+    sessionStorage.setItem(TYPED_GAME, JSON.stringify({ names: typed.getAll("name"), edition: typed.get("edition") }));
   } catch {
     // Storage is off.
   }
