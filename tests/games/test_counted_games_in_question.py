@@ -1,13 +1,17 @@
 """A league says so when a game that it has counted no longer bears out its result."""
 
+import csv
 import re
+from io import BytesIO
 
 import pytest
+from openpyxl import load_workbook
 
 from tests.factories import GameFactory
 from tests.games.phones import OfflinePhone, Phone, stored, words
 from tests.games.test_accepted_figures import accept
 from tests.games.test_armies import about, with_list
+from tests.imports.without_preview import bring_in
 from tests.leagues.club import Club, confirm, send, start_play
 from tests.taps import tap
 from tracker.leagues.selectors.doubts import matches_in_question
@@ -50,6 +54,26 @@ def test_the_standings_name_the_table_until_its_question_is_answered(client, clu
     assert notices(client, club) == {True}
     late.answer(1)
     assert notices(client, club) == {False}
+
+
+def test_the_files_for_programs_and_spreadsheets_mark_the_game_and_its_players(client, club, late):
+    def marks():
+        def content(name):
+            return client.get(f"{club.url}export/standings.{name}")
+
+        rows = csv.DictReader(content("csv").content.decode("utf-8-sig").splitlines())
+        header, *cells = load_workbook(BytesIO(content("xlsx").content))["Standings"].values
+        sheet = (dict(zip(header, row, strict=True)) for row in cells)
+        marked = [{row["player"] for row in table if row.get("game in question")} for table in (rows, sheet)]
+        return content("json").json()["games_in_question"], *marked
+
+    players = {person.name for person in club.tables()[0].people}
+    bring_in(club.league, b"game,player,OP\n1,Ann,7\n1,Bo,5\n1,Cy,3", club.by)
+    assert marks() == (0, set(), set())
+    late.returns()
+    assert marks() == (1, players, players)
+    late.answer(1)
+    assert marks() == (0, set(), set())
 
 
 def test_an_answer_that_changes_the_game_leaves_the_notice_until_it_is_confirmed_again(client, club, late):

@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -59,17 +59,19 @@ def entries(standings: Standings) -> list[Entry]:
     ]
 
 
-def standings_csv(standings: Standings) -> bytes:
-    return csv_bytes(_standings_rows(standings))
+def standings_csv(standings: Standings, in_question: Collection[int] = ()) -> bytes:
+    """Return the standings as CSV. `in_question` has the ids of the games whose scores may yet change."""
+    return csv_bytes(_standings_rows(standings, in_question))
 
 
 def results_csv(standings: Standings) -> bytes:
     return csv_bytes(_results_rows(standings))
 
 
-def standings_xlsx(standings: Standings) -> bytes:
+def standings_xlsx(standings: Standings, in_question: Collection[int] = ()) -> bytes:
     """Return a workbook with a sheet of standings and a sheet of results."""
-    return xlsx_bytes({"Standings": _standings_rows(standings), "Results": _results_rows(standings)})
+    sheets = {"Standings": _standings_rows(standings, in_question), "Results": _results_rows(standings)}
+    return xlsx_bytes(sheets)
 
 
 def standings_json(standings: Standings, **about: object) -> bytes:
@@ -168,12 +170,19 @@ def _yes(value: bool) -> str:
     return "yes" if value else ""
 
 
-def _standings_rows(standings: Standings) -> list[tuple[Cell, ...]]:
-    """Return the standings as spreadsheet rows under a header."""
+def _standings_rows(standings: Standings, in_question: Collection[int]) -> list[tuple[Cell, ...]]:
+    """Return the standings as spreadsheet rows under a header. The last columns appear only if needed."""
     adjusted = any(row.adjustments for row in standings.rows)
     incomplete = any(row.lacks_victory_points for row in standings.rows)
+    doubted = bool(in_question)
+    header = (
+        *_STANDINGS_HEADER,
+        *["adjustment"] * adjusted,
+        *["surviving points missing"] * incomplete,
+        *["game in question"] * doubted,
+    )
     return [
-        (*_STANDINGS_HEADER, *["adjustment"] * adjusted, *["surviving points missing"] * incomplete),
+        header,
         *(
             (
                 *_figures(entry),
@@ -182,6 +191,7 @@ def _standings_rows(standings: Standings) -> list[tuple[Cell, ...]]:
                 _yes(entry.row.entrant.dropped),
                 *[figure(entry.row.adjustment)] * adjusted,
                 *[_yes(entry.row.lacks_victory_points)] * incomplete,
+                *[_yes(any(award.outcome.id in in_question for award in entry.row.awards))] * doubted,
             )
             for entry in entries(standings)
         ),

@@ -11,6 +11,7 @@ from tracker.events.services.rounds import is_decided
 from tracker.formats import standings_files as files
 from tracker.formats.spreadsheet import CSV_TYPE, XLSX_TYPE
 from tracker.formats.standings_picture import standings_png
+from tracker.leagues.selectors.cached_standings import in_question
 from tracker.leagues.selectors.movement import latest_movement
 from tracker.leagues.selectors.results import Roster
 from tracker.models import League
@@ -50,14 +51,26 @@ def _about(standings: Standings, league: League) -> tuple[str, str, files.Prizes
     return league.name, caption_of(standings, league), [(each.title, each.person.name) for each in given]
 
 
+def _doubted(league: League) -> set[int]:
+    """Return the ids of the league's counted games that are in question."""
+    return {match.pk for match in in_question(league)}
+
+
 EXPORTS = {
-    "standings.csv": Export(CSV_TYPE, lambda standings, _league: files.standings_csv(standings)),
+    "standings.csv": Export(
+        CSV_TYPE, lambda standings, league: files.standings_csv(standings, _doubted(league))
+    ),
     "results.csv": Export(CSV_TYPE, lambda standings, _league: files.results_csv(standings)),
-    "standings.xlsx": Export(XLSX_TYPE, lambda standings, _league: files.standings_xlsx(standings)),
+    "standings.xlsx": Export(
+        XLSX_TYPE, lambda standings, league: files.standings_xlsx(standings, _doubted(league))
+    ),
     "standings.json": Export(
         "application/json",
         lambda standings, league: files.standings_json(
-            standings, league=league.name, final=bool(league.closed_at)
+            standings,
+            league=league.name,
+            final=bool(league.closed_at),
+            games_in_question=len(in_question(league)),
         ),
     ),
     "standings.md": Export("text/markdown; charset=utf-8", markdown),
