@@ -489,3 +489,19 @@ def test_a_preview_takes_as_many_queries_for_a_long_season(db):
             assert "Import" in preview(club, as_csv(games))
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_the_preview_names_a_waiting_correction_that_it_would_replace_even_one_sent_since(club):
+    warning = "has a result that awaits approval"
+    table = club.start(3, primary="charlie-foxtrot")[0]
+    confirm(table.match.game, 30, 20, 10)
+    sheet = game(1, DAY, names=[person.name for person in table.people])
+    page = answer(preview(club, sheet), "game", "correct")
+    assert warning not in page
+    confirm(table.match.game, 10, 20, 30)
+    page = page.press("Import 1 correction")
+    assert "Nothing was imported yet" in page
+    assert warning in page
+    assert club.tables()[0].waiting
+    page.press("Import 1 correction")
+    assert not club.tables()[0].waiting

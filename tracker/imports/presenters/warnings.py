@@ -18,7 +18,8 @@ from tracker.rules.text import Text, _
 def plan_warnings(plan: Plan) -> list[Text]:
     """Return the first warnings of each kind about an import."""
     league = plan.roster.league
-    found = [line for kind in (_missing, _voided, _statuses) for line in islice(kind(plan), MOST_LISTED)]
+    kinds = (_awaiting_approval, _missing, _voided, _statuses)
+    found = [line for kind in kinds for line in islice(kind(plan), MOST_LISTED)]
     # The reader itself notes a date in the future.
     dates = {game.outcome.date for game in plan.games if game.acts and game.outcome.date}
     if dates and min(dates) < local_date(league):
@@ -33,6 +34,14 @@ def plan_warnings(plan: Plan) -> list[Text]:
 def title_with_players(outcome: Outcome, league: League) -> str:
     """Return a game's title, with its players' names in brackets."""
     return f"{title_of(outcome, league)} ({', '.join(line.entrant.name for line in outcome.lines)})"
+
+
+def _awaiting_approval(plan: Plan) -> Iterator[Text]:
+    """Yield a warning for each result that waits for approval and that the import would replace."""
+    for game in plan.games:
+        if game.stored and game.replaced_waiting_id:
+            title = title_with_players(game.stored.outcome, plan.roster.league)
+            yield _("%(game)s has a result that awaits approval. The sheet's would replace it.", game=title)
 
 
 def _missing(plan: Plan) -> Iterator[Text]:

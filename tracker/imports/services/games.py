@@ -7,6 +7,7 @@ from enum import StrEnum
 from tracker.formats.sheets.sections import round_number
 from tracker.imports.services.answers import ALL_GAMES, Answers, answer_to, digest
 from tracker.imports.services.stored import StoredGame
+from tracker.leagues.selectors.results import Status
 from tracker.models import Night
 from tracker.nights.selectors.tables import Table
 from tracker.rules.league.season import Entrant, Outcome
@@ -79,6 +80,12 @@ class SheetGame:
     def changes_date(self) -> bool:
         """Whether it is a correction that gives the league's game a new date."""
         return self.step is Step.CORRECT and bool(self.stored and self.stored.gets_new_date(self.outcome))
+
+    @property
+    def replaced_waiting_id(self) -> int | None:
+        """The id of the result that waits for approval and that this correction would replace, if any."""
+        versions = self.stored.versions if self.stored and self.step is Step.CORRECT else []
+        return next((each.id for each in versions if each.status == Status.WAITING), None)
 
     def ask(self, stored: StoredGame, answers: Answers, default: Step | None = None) -> None:
         """Ask whether this is the league's game `stored`, and take the step that the answer gives."""

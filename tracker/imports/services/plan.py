@@ -131,7 +131,8 @@ class Plan:
                     for line in game.outcome.lines
                 ]
                 target = game.table.match.pk if game.table else game.stored and game.stored.current.id
-                yield game.step, game.key, game.outcome.mission, lines, target, each.answer, each.redates
+                where = target, game.replaced_waiting_id, each.answer, each.redates
+                yield game.step, game.key, game.outcome.mission, lines, where
 
 
 def make_plan(roster: Roster, sheet: Sheet, answers: Answers) -> Plan:
