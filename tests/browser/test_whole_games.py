@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 
+from django.middleware.gzip import GZipMiddleware
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
@@ -33,6 +34,8 @@ PAGE_BUDGET = 64_000
 OFFLINE_BUDGET = 45_000
 OTHER_LATER_BUDGET = 6_500
 TYPEFACE_BUDGET = 40_000
+GZIP_WITH_A_NAME = b"\x1f\x8b\x08\x08"
+GZIP_HEADER_LENGTH = 10
 
 
 def download(page, name):
@@ -293,6 +296,14 @@ def paths_loaded(site, page, link, is_loaded):
     return {url.removeprefix(site.url) for url in requested if "/live/" not in url}
 
 
+def mean_length(body):
+    """Django pads a gzipped answer with a file name of random length, which is counted here at its mean."""
+    if not body.startswith(GZIP_WITH_A_NAME):
+        return len(body)
+    padding = body[GZIP_HEADER_LENGTH:].index(0)
+    return len(body) - padding + GZipMiddleware.max_random_bytes // 2
+
+
 def weights(site, paths, language):
     """Bytes on the wire for each address, headers included."""
     sent = {}
@@ -302,7 +313,7 @@ def weights(site, paths, language):
                 body = b"".join(response.iter_raw())
                 assert response.status_code == 200, path
                 headers = sum(len(name) + len(value) + 4 for name, value in response.headers.raw)
-                sent[path] = len(body) + headers
+                sent[path] = mean_length(body) + headers
                 if re.fullmatch(r"/g/\w+/", path):
                     assert f'lang="{language}"'.encode() in gzip.decompress(body)
     return sent
