@@ -3,10 +3,13 @@
 // No game's page and no organiser's page is ever in its cache.
 const { name, fallback, rules, keptRules, lastSeen, files } = JSON.parse("RELEASE");
 const PATIENCE_MS = 4000;
+// For what is fetched with nobody waiting. A request that is still open holds up the next release.
+const GIVE_UP_MS = 8000;
 // While a game or a live page is open, the club is looked at no more often than this.
 const LOOK_EVERY_MS = 5 * 60_000;
 
 let lookedAt = 0;
+let checking = Promise.resolve();
 
 async function install() {
   await keepPages();
@@ -35,7 +38,7 @@ async function keepFiles(paths) {
 // Fetches a page and the files that it names, unless the kept one still suits this reader. Tells whether it changed.
 async function keepPage(path) {
   const headers = { "If-None-Match": (await cached(path))?.headers.get("ETag") ?? "" };
-  const response = await fetch(path, { headers, cache: "no-store" });
+  const response = await fetch(path, { headers, cache: "no-store", signal: AbortSignal.timeout(GIVE_UP_MS) });
   if (response.status === 304) return false;
   // Another release's page needs that release's scripts, so it is left to that release's worker.
   if (!response.ok || response.headers.get("X-Release") !== name) throw new Error(`Cannot keep ${path}.`);
@@ -49,17 +52,19 @@ async function keepPages() {
 }
 
 // Follows a change of language, of units or of who may start games. A new worker for each would be simpler, but
-// Chromium can leave a page hanging if it is asked for just as one worker replaces another.
+// Chromium cuts off a page that is being fetched as one worker replaces another, and under Playwright it then hangs.
 async function welcomePage() {
   // A page that was loading while this worker was activated has not been claimed.
   await self.clients.claim();
-  if (await keepPages().catch(() => false)) await keepLastSeen();
+  // Checks take turns, so that a slow answer in the old language cannot replace one in the new.
+  checking = checking.then(keepPages).catch(() => false);
+  if (await checking) await keepLastSeen();
 }
 
 // Fetches the club afresh. What was kept stays only while the site does not answer, and goes if it is no longer allowed.
 async function keepLastSeen() {
   lookedAt = Date.now();
-  const response = await fetch(lastSeen, { signal: AbortSignal.timeout(2 * PATIENCE_MS) }).catch(() => null);
+  const response = await fetch(lastSeen, { signal: AbortSignal.timeout(GIVE_UP_MS) }).catch(() => null);
   // Opening the cache after a newer worker has deleted it would make it again.
   if (!response || !isOurs(response) || response.status >= 500 || !(await caches.has(name))) return;
   const cache = await caches.open(name);

@@ -14,6 +14,7 @@ from tests.games.phones import Phone
 from tests.taps import tap
 from tracker.offline.views import worker
 from tracker.rules import text
+from tracker.web.pages import ME
 
 pytestmark = pytest.mark.django_db
 
@@ -98,6 +99,13 @@ def test_the_kept_pages_follow_the_language_and_units_and_the_worker_stays(clien
     assert 'lang="de"' in rules
     assert "120\N{NO-BREAK SPACE}cm" in rules
     assert game.play_token not in rules
+
+
+def test_the_kept_pages_gain_the_link_to_a_players_own_page(client):
+    kept = {}
+    changed_pages(client, kept)
+    client.cookies[ME] = "1"
+    assert changed_pages(client, kept) == 2
 
 
 def test_all_of_a_missions_words_reach_the_phone_in_its_language(client, monkeypatch):

@@ -18,7 +18,7 @@ from tracker.offline.presenters.client_templates import templates_context
 from tracker.rules.missions import BOOK_FOLDER
 from tracker.rules.text import _
 from tracker.web.admission import is_admitted
-from tracker.web.pages import page
+from tracker.web.pages import ME, page
 from tracker.web.reader import reader
 
 _WORKER = "offline/worker.js"
@@ -26,8 +26,9 @@ _INK = "#0b1016"
 
 
 def _version_for(request: HttpRequest) -> str:
-    """Return a name for all that a kept page depends on."""
-    return "-".join(map(str, (_release(), *reader(), is_admitted(request), may_create_games(request))))
+    """Return a name that changes with the release, and with what a kept page shows of its reader."""
+    visitor = is_admitted(request), may_create_games(request), bool(request.COOKIES.get(ME))
+    return "-".join(map(str, (_release(), *reader(), *visitor)))
 
 
 def _kept(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
