@@ -2,6 +2,7 @@
 
 import datetime
 from random import Random
+from string import ascii_uppercase
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,12 +12,13 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.formats.sheets.samples import sample
 from tests.imports.without_preview import bring_in
-from tests.leagues.club import DAY, NAMES, Club, confirm
+from tests.leagues.club import DAY, NAMES, Club, confirm, start_play
 from tests.leagues.oracle import as_csv, expected_standings, random_games
 from tracker.formats.sheets.reading import Reading
 from tracker.imports.services.answers import ALL_GAMES, ALL_NAMES
 from tracker.imports.services.applying import read_sheet
 from tracker.imports.services.plan import make_plan
+from tracker.imports.services.undo import undo_import
 from tracker.nights.services import nights, results
 from tracker.people.services import members
 
@@ -505,3 +507,46 @@ def test_the_preview_names_a_waiting_correction_that_it_would_replace_even_one_s
     assert club.tables()[0].waiting
     page.press("Import 1 correction")
     assert not club.tables()[0].waiting
+
+
+def test_a_late_result_of_a_closed_night_is_asked_about_and_corrected_and_waits_again_after_undo(club):
+    table = club.start(3, primary="charlie-foxtrot")[0]
+    start_play(table.match.game)
+    nights.close_night(club.night, club.by, None, club.every_table())
+    confirm(table.match.game, 30, 20, 10)
+    names = [person.name for person in table.people]
+    sheet = game(1, DAY, names=names)
+    assert steps(club, sheet) == "ask"
+    foreseen = plan_of(club, sheet, {ALL_GAMES: "correct"}).standings()
+    assert [row.entrant.name for row in foreseen.rows] == names
+    assert len(plan_of(club, sheet, {ALL_GAMES: "add"}).twice) == 3
+
+    done = take(club, sheet, "correct")
+    assert list(club.points()) == names
+    assert club.league.matches.get().void is False
+    undo_import(club.league, done.pk, club.by)
+    assert club.points() == {}
+    assert club.league.matches.get().results.filter(status="waiting").exists()
+
+
+def test_the_preview_promises_no_night_for_a_home_game_that_it_only_corrects(club):
+    club.enter(("Red", 7, 0), ("Blue", 5, 0), ("Gold", 3, 0))
+    page = preview(club, game(date=DAY))
+    assert "→ A new night" in answer(page, "game", "add")
+    page = answer(page, "game", "correct")
+    assert "→ A new night" not in page
+    page.press("Import 1 correction")
+    assert not club.league.nights.exists()
+
+
+def test_the_preview_counts_the_warnings_that_it_does_not_list(empty):
+    names = [f"{letter * 5} {letter * 4}" for letter in ascii_uppercase[:24]]
+
+    def sheet(mark):
+        rows = (f"{place // 3},{name},{place % 3},{mark}" for place, name in enumerate(names))
+        return "\n".join(["game,player,op,guest", *rows]).encode()
+
+    take(empty, sheet(""))
+    page = preview(empty, sheet("yes"))
+    assert page.text.count("stays a member") == 20
+    assert "More notes like the last: 4." in page

@@ -106,10 +106,8 @@ class Reading:
 
     def note_each(self, messages: list[Text], code: str = "") -> None:
         """Add the first twenty messages as notes, and a count of the rest."""
-        for message in messages[:MOST_LISTED]:
+        for message in first_few(messages):
             self.note(message, code=code)
-        if more := len(messages[MOST_LISTED:]):
-            self.note(_("More notes like the last: %(count)d.", count=more), code=code)
 
     def pass_over(self, layout: Layout, row: Row, why: Text) -> None:
         """Record that a row was not read, and why."""
@@ -163,3 +161,9 @@ class Reading:
             one = _("The column %(names)s was skipped.", names=quoted(names))
             many = _("The columns %(names)s were skipped.", names=quoted(names))
             self.note(many if len(names) > 1 else one, code="columns")
+
+
+def first_few(messages: list[Text]) -> list[Text]:
+    """Return the first twenty messages, and one that counts the rest if there are more."""
+    more = len(messages[MOST_LISTED:])
+    return messages[:MOST_LISTED] + [_("More notes like the last: %(count)d.", count=more)] * bool(more)

@@ -71,7 +71,7 @@ class GameView:
         """What the import does with it, in a word or two."""
         stored = self.game.stored
         if self.game.step is Step.KNOWN and stored and not stored.current.counts:
-            return _("There, but voided") if stored.current.void else _("Awaits approval")
+            return _("There, but voided") if stored.is_void else _("Awaits approval")
         return _VERDICTS[self.game.step]
 
     @property
@@ -145,7 +145,10 @@ class RoundView:
 
     @property
     def destination(self) -> Text | str:
+        """Where its games go, or an empty text if none goes anywhere new."""
         answer = self.round.answer
+        if answer == NEW_NIGHT and not self.round.makes_night:
+            return ""
         return _("Left out") if answer == LEAVE_OUT else self.options.get(answer, _VERDICTS[Step.ASK])
 
     @property

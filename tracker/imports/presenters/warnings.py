@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from tracker.formats.sheets.reading import MOST_LISTED
+from tracker.formats.sheets.reading import first_few
 from tracker.imports.services.games import Step
 from tracker.imports.services.matching import missing_from
 from tracker.imports.services.plan import Plan
@@ -19,7 +19,7 @@ def plan_warnings(plan: Plan) -> list[Text]:
     """Return the first warnings of each kind about an import."""
     league = plan.roster.league
     kinds = (_awaiting_approval, _missing, _voided, _statuses)
-    found = [line for kind in kinds for line in islice(kind(plan), MOST_LISTED)]
+    found = [line for kind in kinds for line in first_few(list(kind(plan)))]
     # The reader itself notes a date in the future.
     dates = {game.outcome.date for game in plan.games if game.acts and game.outcome.date}
     if dates and min(dates) < local_date(league):
@@ -41,7 +41,7 @@ def _awaiting_approval(plan: Plan) -> Iterator[Text]:
     for game in plan.games:
         if game.stored and game.replaced_waiting_id:
             title = title_with_players(game.stored.outcome, plan.roster.league)
-            yield _("%(game)s has a result that awaits approval. The sheet's would replace it.", game=title)
+            yield _("%(game)s has a result that awaits approval. This import would replace it.", game=title)
 
 
 def _missing(plan: Plan) -> Iterator[Text]:
@@ -55,7 +55,7 @@ def _voided(plan: Plan) -> Iterator[Text]:
     """Yield a warning for each voided bye that would count again, and each voided game that stays void."""
     due = {bye.id for bye in plan.byes_due}
     in_sheet = {game.stored for game in plan.games if game.step is Step.KNOWN}
-    for game in (game for game in plan.stored if game.current.void):
+    for game in (game for game in plan.stored if game.is_void):
         title = title_with_players(game.outcome, plan.roster.league)
         if game.outcome.id in due:
             yield _("%(game)s would count again, as its round would have a result.", game=title)

@@ -72,6 +72,11 @@ class SheetGame:
         return self.step in (Step.ADD, Step.CORRECT, Step.FILL)
 
     @property
+    def stays_void(self) -> bool:
+        """Whether it matches a voided game, which a correction does not bring back."""
+        return bool(self.stored and self.stored.is_void)
+
+    @property
     def is_new_game(self) -> bool:
         """Whether it is to be added, and is not a bye."""
         return self.step is Step.ADD and not self.outcome.is_bye
@@ -126,6 +131,13 @@ class SheetRound:
     def matched(self) -> list[tuple[SheetGame, StoredGame]]:
         """Its games that the league has in some version, each with the league's game."""
         return [(game, game.stored) for game in self.games if game.stored]
+
+    @property
+    def makes_night(self) -> bool:
+        """Whether a new night is made for it. A game that is corrected where it stands needs none."""
+        return self.answer == NEW_NIGHT and any(
+            game.step in (Step.ADD, Step.ASK) or self.moves(game) for game in self.games
+        )
 
     def moves(self, game: SheetGame) -> bool:
         """Return whether a correction of a game's date or round takes it out of the night that it is in."""

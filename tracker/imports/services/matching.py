@@ -118,7 +118,7 @@ def _settle(game: SheetGame, stored: StoredGame, version: ResultVersion, answers
     """
     is_same = _figures(corrected(stored.outcome, game.outcome)) == _figures(stored.outcome)
     adds_date = stored.gets_new_date(game.outcome) and game.key not in stored.imported
-    if stored.current.void or (is_same and not adds_date):
+    if stored.is_void or (is_same and not adds_date):
         game.step, game.stored = Step.KNOWN, stored
     elif version is stored.current and _same_points(game.outcome, stored.outcome):
         game.ask(stored, answers, default=Step.CORRECT)
@@ -154,7 +154,7 @@ def _is_alike(game: SheetGame, stored: StoredGame, *, is_missing: bool) -> bool:
         if same_time or same_victory_points or shared * 2 > size:
             return True
     # A game that was voided is often played again.
-    if stored.current.void or shared * 2 <= size:
+    if stored.is_void or shared * 2 <= size:
         return False
     equal_lines = len(_figures(corrected(old, new)) & _figures(corrected(new, old)))
     if shared == size and (equal_lines >= size - 2 or (same_date is None and same_round is None)):

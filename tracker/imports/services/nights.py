@@ -140,7 +140,7 @@ class _Calendar:
             self._dated[night.date].append(night)
         self._scorers: dict[int | None, set[Entrant]] = defaultdict(set)
         self._tables = Counter(table.match.night_id for table in waiting if table.pending)
-        for game in (game for game in stored if not game.current.void):
+        for game in (game for game in stored if not game.is_void):
             self._scorers[game.night_id] |= players(game.outcome)
             self._tables[game.night_id] += not game.outcome.is_bye
 

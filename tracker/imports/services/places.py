@@ -46,7 +46,7 @@ def scoring_twice(
     """
     places: Counter[tuple[object, Entrant]] = Counter()
     for other in stored:
-        places.update((other.night_id, person) for person in players(other.outcome) if not other.current.void)
+        places.update((other.night_id, person) for person in players(other.outcome) if not other.is_void)
     for table in waiting:
         places.update((table.match.night_id, person) for person in table.people if table.pending)
     before, where = places.copy(), {}

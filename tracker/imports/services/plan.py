@@ -115,11 +115,7 @@ class Plan:
         nights = {id(game): _night_for(game, each) for each in self.rounds for game in each.games}
         return [
             *((outcome, outcome.round) for outcome in kept if outcome.id not in self._following),
-            *(
-                (game.result, nights[id(game)])
-                for game in self.games
-                if game.acts and not (game.stored and game.stored.current.void)
-            ),
+            *((game.result, nights[id(game)]) for game in self.games if game.acts and not game.stays_void),
         ]
 
     def _steps(self) -> Iterator[object]:

@@ -39,6 +39,11 @@ class StoredGame:
         return self.current.outcome
 
     @property
+    def is_void(self) -> bool:
+        """Whether it was voided. A late result that waits for approval brings a voided table back."""
+        return self.current.void and self.current.status != Status.WAITING
+
+    @property
     def dates(self) -> set[datetime.date]:
         """Its date and its night's former dates."""
         return set(filter(None, (self.outcome.date, *self.former_dates)))

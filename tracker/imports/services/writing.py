@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Max
 
 from tracker.formats.sheets.sections import round_number
-from tracker.imports.services.games import NEW_NIGHT, SheetGame, Step, players
+from tracker.imports.services.games import SheetGame, Step, players
 from tracker.imports.services.plan import Plan
 from tracker.imports.services.undo import REPLACED_WAITING
 from tracker.leagues.selectors.results import Roster, Status
@@ -56,9 +56,7 @@ class Writer:
         used, new = set(numbers.values()), {}
         last, pushed = max(used, default=0), False
         for each in self._plan.rounds:
-            if each.answer == NEW_NIGHT and any(
-                game.step is Step.ADD or each.moves(game) for game in each.games
-            ):
+            if each.makes_night:
                 pushed = pushed or each.number in used
                 number = each.number if each.number and not pushed else last + 1
                 new[each] = Night(
@@ -106,13 +104,11 @@ class Writer:
         matches, notes = Match.objects.in_bulk(match_ids), []
         for game, result_id in zip(games, result_ids, strict=True):
             match, values = matches[game.match_id], dict[str, Any]()
-            if game.table:
-                values = {"void": False}
-            elif self._rounds[game].moves(game):
+            if self._rounds[game].moves(game):
                 values = self._place(game)
             elif game.outcome.date and not match.night_id:
                 values = {"date": game.outcome.date}
-            change = history.store(match, values)
+            change = history.store(match, values | {"void": game.stays_void})
             if match.pk in waiting:
                 change["before"][REPLACED_WAITING] = waiting[match.pk]
             notes.append(
