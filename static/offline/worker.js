@@ -42,8 +42,10 @@ async function keepPage(path) {
   if (response.status === 304) return false;
   // Another release's page needs that release's scripts, so it is left to that release's worker.
   if (!response.ok || response.headers.get("X-Release") !== name) throw new Error(`Cannot keep ${path}.`);
-  await keepFiles((await response.clone().text()).match(/\/static\/[^"?#]+/g));
-  await (await caches.open(name)).put(path, response);
+  // The page is read at once, as the time limit would spoil the response while slow files are fetched.
+  const text = await response.text();
+  await keepFiles(text.match(/\/static\/[^"?#]+/g));
+  await (await caches.open(name)).put(path, new Response(text, response));
   return true;
 }
 

@@ -53,6 +53,15 @@ HOLD_BACK_THE_NEXT_PAGE = """() => {
         return new Promise(resolve => (self.letGo = () => resolve(response)));
     };
 }"""
+RUN_OUT_OF_TIME_WHILE_FETCHING_FILES = """() => {
+    let limit;
+    AbortSignal.timeout = () => (limit = new AbortController()).signal;
+    const { addAll } = Cache.prototype;
+    Cache.prototype.addAll = function (paths) {
+        limit.abort();
+        return addAll.call(this, paths);
+    };
+}"""
 FULL_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }"
 REFUSED_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } })"""
@@ -607,6 +616,16 @@ def test_a_slow_answer_in_the_old_language_does_not_replace_the_new(site, phone)
     page.wait_for_timeout(500)
     for path in ("/offline/", "/offline/rules/"):
         wait_until(lambda path=path: '<html lang="fr"' in page.evaluate(KEPT_PAGE, path), "the French pages")
+
+
+def test_a_page_is_kept_however_long_its_files_take(site, phone):
+    page = phone()
+    page.goto(site.local_url)
+    installed(page)
+    [worker] = page.context.service_workers
+    worker.evaluate(RUN_OUT_OF_TIME_WHILE_FETCHING_FILES)
+    choose_for_reading(page, site, "de")
+    wait_until(lambda: '<html lang="de"' in page.evaluate(KEPT_PAGE, "/offline/"), "the German page")
 
 
 def test_a_page_that_loaded_without_the_worker_is_taken_over_by_it(site, phone):
