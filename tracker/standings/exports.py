@@ -11,7 +11,7 @@ from tracker.events.services.rounds import is_decided
 from tracker.formats import standings_files as files
 from tracker.formats.spreadsheet import CSV_TYPE, XLSX_TYPE
 from tracker.formats.standings_picture import standings_png
-from tracker.leagues.selectors.cached_standings import in_question
+from tracker.leagues.selectors.cached_standings import ids_in_question
 from tracker.leagues.selectors.movement import latest_movement
 from tracker.leagues.selectors.results import Roster
 from tracker.models import League
@@ -51,18 +51,13 @@ def _about(standings: Standings, league: League) -> tuple[str, str, files.Prizes
     return league.name, caption_of(standings, league), [(each.title, each.person.name) for each in given]
 
 
-def _doubted(league: League) -> set[int]:
-    """Return the ids of the league's counted games that are in question."""
-    return {match.pk for match in in_question(league)}
-
-
 EXPORTS = {
     "standings.csv": Export(
-        CSV_TYPE, lambda standings, league: files.standings_csv(standings, _doubted(league))
+        CSV_TYPE, lambda standings, league: files.standings_csv(standings, ids_in_question(league))
     ),
     "results.csv": Export(CSV_TYPE, lambda standings, _league: files.results_csv(standings)),
     "standings.xlsx": Export(
-        XLSX_TYPE, lambda standings, league: files.standings_xlsx(standings, _doubted(league))
+        XLSX_TYPE, lambda standings, league: files.standings_xlsx(standings, ids_in_question(league))
     ),
     "standings.json": Export(
         "application/json",
@@ -70,7 +65,7 @@ EXPORTS = {
             standings,
             league=league.name,
             final=bool(league.closed_at),
-            games_in_question=len(in_question(league)),
+            games_in_question=len(ids_in_question(league)),
         ),
     ),
     "standings.md": Export("text/markdown; charset=utf-8", markdown),

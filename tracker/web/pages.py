@@ -42,6 +42,11 @@ def wants_fragment(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
 
 
+def shows_me_link(request: HttpRequest) -> bool:
+    """Tell whether the header has the “Me” link, which a phone gets once its owner has said who they are."""
+    return bool(request.COOKIES.get(ME))
+
+
 def unchanged(request: HttpRequest, live: Live) -> HttpResponse | None:
     """Return an empty 204 response if the reader already shows this revision, and otherwise None."""
     same = request.method != "POST" and request.headers.get("X-Revision") == str(live.revision)
@@ -71,7 +76,7 @@ def shared_page(request: HttpRequest, version: Hashable, make: Callable[[], Http
     fragment = wants_fragment(request)
     if not fragment and get_messages(request):
         return make()
-    subject = (request.build_absolute_uri(), fragment, reader(), bool(request.COOKIES.get(ME)))
+    subject = (request.build_absolute_uri(), fragment, reader(), shows_me_link(request))
     # The page may show a QR code, which changes with the site's address and the club's link.
     version = (version, link_for_members(request, "/"))
     zipped = _zipped_pages.get(subject, version, lambda: compress_string(make().content))

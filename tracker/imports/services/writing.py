@@ -98,7 +98,6 @@ class Writer:
         match_ids = [game.match_id for game in games]
         live = MatchResult.objects.filter(match__in=match_ids, status__in=(Status.COUNTED, Status.WAITING))
         previous = dict(live.filter(status=Status.COUNTED).values_list("match", "pk"))
-        waiting = dict(live.filter(status=Status.WAITING).values_list("match", "pk"))
         live.update(status=Status.REPLACED)
         result_ids = self._add_results(games, match_ids, own_members(self._plan.roster))
         matches, notes = Match.objects.in_bulk(match_ids), []
@@ -109,8 +108,8 @@ class Writer:
             elif game.outcome.date and not match.night_id:
                 values = {"date": game.outcome.date}
             change = history.store(match, values | {"void": game.stays_void})
-            if match.pk in waiting:
-                change["before"][REPLACED_WAITING] = waiting[match.pk]
+            if game.replaced_waiting_id:
+                change["before"][REPLACED_WAITING] = game.replaced_waiting_id
             notes.append(
                 {
                     "kind": Kind.ENTERED if game.table else Kind.AMENDED,

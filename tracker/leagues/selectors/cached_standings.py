@@ -38,3 +38,8 @@ def latest(league: League) -> Latest:
 def in_question(league: League) -> list[Match]:
     """Return the league's counted matches that are in question, found once for each revision."""
     return _doubts.get(identity(league), league.revision, lambda: matches_in_question(league))
+
+
+def ids_in_question(league: League) -> set[int]:
+    """Return the ids of the league's counted matches that are in question."""
+    return {match.pk for match in in_question(league)}

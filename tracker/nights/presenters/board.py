@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from tracker.games.selectors.questions import open_questions
 from tracker.games.selectors.snapshots import Snapshot, snapshots_of
-from tracker.leagues.selectors.cached_standings import in_question
+from tracker.leagues.selectors.cached_standings import ids_in_question
 from tracker.nights.presenters.game_cards import Card
 from tracker.rules.scores import scores
 from tracker.rules.text import _
@@ -55,7 +55,7 @@ def board_tables(request: HttpRequest, cards: Sequence[Card], *, with_links: boo
     pending = [card.table.match.game for card in cards if card.table.pending]
     snapshots = snapshots_of([game for game in pending if game])
     board = []
-    doubtful = {match.pk for match in in_question(cards[0].table.match.league)} if cards else set()
+    doubtful = ids_in_question(cards[0].table.match.league) if cards else set()
     for card in cards:
         table, match = card.table, card.table.match
         snapshot = snapshots.get(match.game_id or 0)

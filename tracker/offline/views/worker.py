@@ -18,7 +18,7 @@ from tracker.offline.presenters.client_templates import templates_context
 from tracker.rules.missions import BOOK_FOLDER
 from tracker.rules.text import _
 from tracker.web.admission import is_admitted
-from tracker.web.pages import ME, page
+from tracker.web.pages import page, shows_me_link
 from tracker.web.reader import reader
 
 _WORKER = "offline/worker.js"
@@ -27,7 +27,7 @@ _INK = "#0b1016"
 
 def _version_for(request: HttpRequest) -> str:
     """Return a name that changes with the release, and with what a kept page shows of its reader."""
-    visitor = is_admitted(request), may_create_games(request), bool(request.COOKIES.get(ME))
+    visitor = is_admitted(request), may_create_games(request), shows_me_link(request)
     return "-".join(map(str, (_release(), *reader(), *visitor)))
 
 
