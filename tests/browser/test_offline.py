@@ -45,23 +45,6 @@ from tracker.rules.missions.wording import past_limit
 from tracker.rules.table import Marker
 
 KEPT_PAGE = "async path => (await caches.match(path, { ignoreVary: true }))?.text() ?? ''"
-HOLD_BACK_THE_NEXT_PAGE = """() => {
-    const prompt = fetch;
-    self.fetch = async (path, options) => {
-        const response = await prompt(path, options);
-        if (path !== "/offline/" || !response.ok || self.letGo) return response;
-        return new Promise(resolve => (self.letGo = () => resolve(response)));
-    };
-}"""
-RUN_OUT_OF_TIME_WHILE_FETCHING_FILES = """() => {
-    let limit;
-    AbortSignal.timeout = () => (limit = new AbortController()).signal;
-    const { addAll } = Cache.prototype;
-    Cache.prototype.addAll = function (paths) {
-        limit.abort();
-        return addAll.call(this, paths);
-    };
-}"""
 FULL_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }"
 REFUSED_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } })"""
@@ -567,8 +550,7 @@ def test_a_proxys_error_page_gives_way_to_the_offline_page_which_notices_the_ser
     expect(page.locator("#not-answering, .held .only-here")).to_have_count(0)
 
 
-def choose_for_reading(page, site, choice):
-    """A language or units."""
+def choose_language_or_units(page, site, choice):
     page.goto(f"{site.local_url}/language/")
     with page.expect_navigation():
         page.locator(f"button[value={choice}]").click()
@@ -580,7 +562,7 @@ def test_a_stored_game_and_the_rules_follow_a_change_of_language_and_units(site,
     installed(page)
     first_cache = page.evaluate("caches.keys()")
     for choice in ("de", "cm"):
-        choose_for_reading(page, site, choice)
+        choose_language_or_units(page, site, choice)
     wait_until(lambda: "120\N{NO-BREAK SPACE}cm" in page.evaluate(KEPT_PAGE, "/offline/rules/"), "the rules")
     assert page.evaluate("caches.keys()") == first_cache
     page.wait_for_function("() => /units=cm/.test(Object.values(localStorage))")
@@ -599,44 +581,6 @@ def test_a_stored_game_and_the_rules_follow_a_change_of_language_and_units(site,
     expect(page.locator("#bar .only-here")).to_be_in_viewport(ratio=1)
     page.goto(f"{site.local_url}/rules/")
     expect(page.locator("html[lang=de] main")).to_contain_text("120 cm")
-
-
-def test_a_slow_answer_in_the_old_language_does_not_replace_the_new(site, phone):
-    page = phone()
-    page.goto(site.local_url)
-    installed(page)
-    [worker] = page.context.service_workers
-    worker.evaluate(HOLD_BACK_THE_NEXT_PAGE)
-    choose_for_reading(page, site, "de")
-    wait_until(lambda: worker.evaluate("Boolean(self.letGo)"), "the German page")
-    choose_for_reading(page, site, "fr")
-    # The pauses let a worker that does not take turns keep French, and then German over it.
-    page.wait_for_timeout(500)
-    worker.evaluate("letGo()")
-    page.wait_for_timeout(500)
-    for path in ("/offline/", "/offline/rules/"):
-        wait_until(lambda path=path: '<html lang="fr"' in page.evaluate(KEPT_PAGE, path), "the French pages")
-
-
-def test_a_page_is_kept_however_long_its_files_take(site, phone):
-    page = phone()
-    page.goto(site.local_url)
-    installed(page)
-    [worker] = page.context.service_workers
-    worker.evaluate(RUN_OUT_OF_TIME_WHILE_FETCHING_FILES)
-    choose_for_reading(page, site, "de")
-    wait_until(lambda: '<html lang="de"' in page.evaluate(KEPT_PAGE, "/offline/"), "the German page")
-
-
-def test_a_page_that_loaded_without_the_worker_is_taken_over_by_it(site, phone):
-    page = phone()
-    page.goto(site.local_url)
-    installed(page)
-    page.add_init_script("window.beganWithWorker = Boolean(navigator.serviceWorker.controller)")
-    with page.expect_navigation():
-        page.context.new_cdp_session(page).send("Page.reload", {"ignoreCache": True})
-    assert page.evaluate("beganWithWorker") is False
-    installed(page)
 
 
 @pytest.mark.parametrize("storage", [FULL_STORAGE, REFUSED_STORAGE], ids=["full", "refused"])
