@@ -3,7 +3,7 @@
 // No game's page and no organiser's page is ever in its cache.
 const { name, fallback, rules, keptRules, lastSeen, files } = JSON.parse("RELEASE");
 const PATIENCE_MS = 4000;
-// For what is fetched with nobody waiting. A request that is still open holds up the next release.
+// The time limit for a background request. While one is open, the next release's worker cannot take over.
 const GIVE_UP_MS = 8000;
 // While a game or a live page is open, the club is looked at no more often than this.
 const LOOK_EVERY_MS = 5 * 60_000;
@@ -42,7 +42,7 @@ async function keepPage(path) {
   if (response.status === 304) return false;
   // Another release's page needs that release's scripts, so it is left to that release's worker.
   if (!response.ok || response.headers.get("X-Release") !== name) throw new Error(`Cannot keep ${path}.`);
-  // The page is read at once, as the time limit would spoil the response while slow files are fetched.
+  // A copy of the text is kept, because the time limit aborts the response itself if the files take long to come.
   const text = await response.text();
   await keepFiles(text.match(/\/static\/[^"?#]+/g));
   await (await caches.open(name)).put(path, new Response(text, response));
@@ -53,9 +53,10 @@ async function keepPages() {
   return [await keepPage(fallback), await keepPage(keptRules)].includes(true);
 }
 
-// Follows a change of language, of units or of who may start games. A new worker for each would be simpler, but
-// Chromium cuts off a page that is being fetched as one worker replaces another, and under Playwright it then hangs.
-async function welcomePage() {
+// Renews the kept pages if the language, the units or the right to start games has changed.
+// Installing a new worker for each such change would be simpler, but Chromium cuts off a page that is being fetched
+// as one worker replaces another, and under Playwright it then hangs.
+async function takeOverAndRenew() {
   // A page that was loading while this worker was activated has not been claimed.
   await self.clients.claim();
   // Checks take turns, so that a slow answer in the old language cannot replace one in the new.
@@ -114,7 +115,7 @@ function isPlayable(pathname) {
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
-self.addEventListener("message", (event) => event.waitUntil(welcomePage()));
+self.addEventListener("message", (event) => event.waitUntil(takeOverAndRenew()));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);

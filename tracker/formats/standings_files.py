@@ -174,12 +174,12 @@ def _standings_rows(standings: Standings, in_question: Collection[int]) -> list[
     """Return the standings as spreadsheet rows under a header. The last columns appear only if needed."""
     adjusted = any(row.adjustments for row in standings.rows)
     incomplete = any(row.lacks_victory_points for row in standings.rows)
-    doubted = bool(in_question)
+    has_questions = bool(in_question)
     header = (
         *_STANDINGS_HEADER,
         *["adjustment"] * adjusted,
         *["surviving points missing"] * incomplete,
-        *["game in question"] * doubted,
+        *["game in question"] * has_questions,
     )
     return [
         header,
@@ -191,7 +191,7 @@ def _standings_rows(standings: Standings, in_question: Collection[int]) -> list[
                 _yes(entry.row.entrant.dropped),
                 *[figure(entry.row.adjustment)] * adjusted,
                 *[_yes(entry.row.lacks_victory_points)] * incomplete,
-                *[_yes(any(award.outcome.id in in_question for award in entry.row.awards))] * doubted,
+                *[_yes(any(award.outcome.id in in_question for award in entry.row.awards))] * has_questions,
             )
             for entry in entries(standings)
         ),

@@ -166,8 +166,9 @@ class Timeline:
     def place_in_turn(self, turn: int, event: Event | None) -> int | None:
         """Return the item before which a forgotten event goes in a turn, or None if it goes last."""
         for item in self.live:
-            must_follow = closes_turn(item.event) or puts_out_player_of(item.event, event)
-            if must_follow and self.turns[item.id] >= turn:
+            if self.turns[item.id] < turn:
+                continue
+            if closes_turn(item.event) or puts_out_player_of(item.event, event):
                 return item.id
         return None
 

@@ -165,5 +165,7 @@ class Reading:
 
 def first_few(messages: list[Text]) -> list[Text]:
     """Return the first twenty messages, and one that counts the rest if there are more."""
-    more = len(messages[MOST_LISTED:])
-    return messages[:MOST_LISTED] + [_("More notes like the last: %(count)d.", count=more)] * bool(more)
+    listed = messages[:MOST_LISTED]
+    if more := len(messages) - len(listed):
+        listed.append(_("More notes like the last: %(count)d.", count=more))
+    return listed

@@ -134,7 +134,10 @@ class SheetRound:
 
     @property
     def makes_night(self) -> bool:
-        """Whether a new night is made for it. A game that is corrected where it stands needs none."""
+        """Whether a new night is made for it, which takes a game that is added or moved.
+
+        A game that still needs an answer counts too, as the answer may be to add it.
+        """
         return self.answer == NEW_NIGHT and any(
             game.step in (Step.ADD, Step.ASK) or self.moves(game) for game in self.games
         )

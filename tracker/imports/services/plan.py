@@ -127,8 +127,8 @@ class Plan:
                     for line in game.outcome.lines
                 ]
                 target = game.table.match.pk if game.table else game.stored and game.stored.current.id
-                where = target, game.replaced_waiting_id, each.answer, each.redates
-                yield game.step, game.key, game.outcome.mission, lines, where
+                replaces, night = (target, game.replaced_waiting_id), (each.answer, each.redates)
+                yield game.step, game.key, game.outcome.mission, lines, replaces, night
 
 
 def make_plan(roster: Roster, sheet: Sheet, answers: Answers) -> Plan:

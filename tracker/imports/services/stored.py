@@ -40,7 +40,7 @@ class StoredGame:
 
     @property
     def is_void(self) -> bool:
-        """Whether it was voided. A late result that waits for approval brings a voided table back."""
+        """Whether it was voided and has no late result waiting, whose approval would make it count again."""
         return self.current.void and self.current.status != Status.WAITING
 
     @property

@@ -267,9 +267,9 @@ def set_clock(night: Night, closes_at: datetime.datetime | None) -> None:
 
 
 def proposed_announcement(night: Night) -> dict[str, Any]:
-    """Return what closing the night would announce: what already stands, or else the night's next weekday.
+    """Return what closing the night would announce: what already stands, or else the date a week on.
 
-    That is never in the past, even for a missed night that is entered late.
+    For a missed night that is entered late, further weeks are added until the date is no longer past.
     """
     league, next_night = night.league, night.league.next_night
     if night.date and not next_night:

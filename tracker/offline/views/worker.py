@@ -25,30 +25,30 @@ _WORKER = "offline/worker.js"
 _INK = "#0b1016"
 
 
-def _version_for(request: HttpRequest) -> str:
-    """Return a name that changes with the release, and with what a kept page shows of its reader."""
+def _etag_of_kept_page(request: HttpRequest) -> str:
+    """Return an ETag that changes with the release, the language, the units and what the visitor may do."""
     visitor = is_admitted(request), may_create_games(request), shows_me_link(request)
     return "-".join(map(str, (_release(), *reader(), *visitor)))
 
 
-def _kept(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+def _kept_by_worker(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     """Wrap a page that the worker keeps, so that it names its release and is sent again only if changed."""
 
     @require_safe
-    @etag(_version_for)
+    @etag(_etag_of_kept_page)
     @wraps(view)
-    def named(request: HttpRequest) -> HttpResponse:
+    def with_release(request: HttpRequest) -> HttpResponse:
         response = view(request)
         response["X-Release"] = _release()
         return response
 
-    return named
+    return with_release
 
 
-rules = _kept(kept_rules)
+rules = _kept_by_worker(kept_rules)
 
 
-@_kept
+@_kept_by_worker
 def fallback(request: HttpRequest) -> HttpResponse:
     """Serve the page that the service worker shows when the server does not answer."""
     context = {"title": _("Offline"), "visit": {"can_play": True}, "messages": ()}
